@@ -1,0 +1,145 @@
+"""The vocabulary of Sudoku, and a verifier that shares nothing with the solvers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import combinations
+from typing import NamedTuple, Self
+
+Cell = int  # 0 to 80, row by row
+CELLS = range(81)
+DIGITS = range(1, 10)
+
+
+def cell_name(cell: Cell) -> str:
+    return f"r{cell // 9 + 1}c{cell % 9 + 1}"
+
+
+def cell_names(cells: Iterable[Cell]) -> tuple[str, ...]:
+    return tuple(map(cell_name, sorted(cells)))
+
+
+def parse_cell(name: str) -> Cell:
+    match = re.fullmatch(r"r([1-9])c([1-9])", name.strip().lower())
+    if not match:
+        raise ValueError(f"{name!r} is not a cell: write its row and column, as in r4c5")
+    return 9 * (int(match[1]) - 1) + int(match[2]) - 1
+
+
+class House(NamedTuple):
+    """Nine cells that hold each digit once."""
+
+    name: str
+    cells: tuple[Cell, ...]
+
+
+def _squares(kind: str, starts: tuple[int, ...]) -> tuple[House, ...]:
+    corners = [9 * row + column for row in starts for column in starts]
+    return tuple(
+        House(f"{kind} {number}", tuple(corner + 9 * (i // 3) + i % 3 for i in range(9)))
+        for number, corner in enumerate(corners, 1)
+    )
+
+
+ROWS = tuple(House(f"row {i + 1}", tuple(CELLS[9 * i : 9 * i + 9])) for i in range(9))
+COLUMNS = tuple(House(f"column {i + 1}", tuple(CELLS[i::9])) for i in range(9))
+BOXES = _squares("box", (0, 3, 6))
+HOUSES = ROWS + COLUMNS + BOXES
+DIAGONALS = (
+    House("the falling diagonal", tuple(CELLS[::10])),
+    House("the rising diagonal", tuple(CELLS[8:73:8])),
+)
+WINDOWS = _squares("window", (1, 5))
+PEERS = tuple(
+    frozenset(peer for house in HOUSES if cell in house.cells for peer in house.cells) - {cell}
+    for cell in CELLS
+)
+
+
+class Variant(StrEnum):
+    CLASSIC = "classic"
+    DIAGONAL = "diagonal"
+    WINDOKU = "windoku"
+
+    @property
+    def houses(self) -> tuple[House, ...]:
+        return HOUSES + {"classic": (), "diagonal": DIAGONALS, "windoku": WINDOWS}[self]
+
+
+_TO_TEXT = bytes.maketrans(bytes(range(10)), b".123456789")
+_TO_DIGITS = bytes.maketrans(b".123456789", bytes(range(10)))
+
+
+class Grid(str):
+    """81 characters, row by row: a digit, or `.` for an empty cell."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, digits: Iterable[int]) -> Self:
+        """The grid of 81 numbers, 0 for empty."""
+        return cls(bytes(map(int, digits)).translate(_TO_TEXT).decode())
+
+    @property
+    def digits(self) -> bytes:
+        """81 numbers, 0 for empty."""
+        return self.encode().translate(_TO_DIGITS)
+
+    @property
+    def rows(self) -> list[list[int]]:
+        return [list(self.digits[start : start + 9]) for start in CELLS[::9]]
+
+    @property
+    def filled(self) -> list[Cell]:
+        return [cell for cell in CELLS if self[cell] != "."]
+
+
+EMPTY = Grid("." * 81)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A puzzle and the player's work on it. No cell holds both a given and an entry."""
+
+    givens: Grid
+    entries: Grid = EMPTY
+    marks: Mapping[Cell, tuple[int, ...]] = field(default_factory=dict)
+
+    @property
+    def grid(self) -> Grid:
+        """Givens and entries together."""
+        return Grid.of(map(max, self.givens.digits, self.entries.digits))
+
+
+class Clash(NamedTuple):
+    """Two cells of one house that hold the same digit."""
+
+    house: House
+    digit: int
+    cells: tuple[Cell, Cell]
+
+    def __str__(self) -> str:
+        return f"two {self.digit}s in {self.house.name}: {', '.join(cell_names(self.cells))}"
+
+
+def clashes(grid: Grid, variant: Variant = Variant.CLASSIC) -> list[Clash]:
+    return [
+        Clash(house, int(grid[a]), (a, b))
+        for house in variant.houses
+        for a, b in combinations(house.cells, 2)
+        if grid[a] == grid[b] != "."
+    ]
+
+
+def is_solution(solution: str, givens: str, variant: Variant = Variant.CLASSIC) -> bool:
+    """Whether `solution` keeps every given and holds each digit once in every house."""
+    return (
+        len(solution) == len(givens) == 81
+        and all(given in (".", digit) for given, digit in zip(givens, solution, strict=True))
+        and all(
+            {solution[cell] for cell in house.cells} == set("123456789") for house in variant.houses
+        )
+    )
