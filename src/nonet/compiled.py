@@ -1,0 +1,158 @@
+"""Machine code from Python: Numba, with a cache that is never stale and needs no writable home."""
+
+# mypy: allow-untyped-calls
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import binding as llvm
+from numba.core import caching
+from numba.core.runtime import rtsys
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba's annotations leave out its settings and some of its options.
+config: Any = numba.config
+njit: Any = numba.njit
+
+_PACKAGE = Path(__file__).parent
+_IMPORT = re.compile(r"^from nonet([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compiled(function: Function) -> Function:
+    """Compile `function` at its first call and keep the code on disk. It runs without the GIL.
+
+    Indices are not checked, and division by zero follows NumPy.
+    """
+    dispatcher = njit(nogil=True, **_OPTIONS)(function)
+    if not config.DISABLE_JIT:
+        dispatcher._cache = _Cache(function) if _cache_folder() else _NoCache()
+    return cast(Function, dispatcher)
+
+
+def subroutine(function: Function) -> Function:
+    """Like `compiled`, for a function that only compiled code calls. It compiles sooner."""
+    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+@cache
+def cpu_features() -> frozenset[str]:
+    """LLVM's names for what the compiled code may use, such as `avx2`."""
+    features = config.CPU_FEATURES
+    if features is None:
+        features = llvm.get_host_cpu_features().flatten()
+        if not config.ENABLE_AVX:
+            features = features.replace("+avx", "-avx")
+    return frozenset(name[1:] for name in features.split(",") if name.startswith("+"))
+
+
+@cache
+def _announce() -> None:
+    again = "this happens once" if _cache_folder() else "no folder is writable to keep the result"
+    print(f"nonet: compiling for this processor; {again}", file=sys.stderr, flush=True)
+
+
+def _cache_homes() -> Iterator[Path]:
+    if chosen := config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME"):
+        yield Path(chosen, "nonet")
+    with suppress(RuntimeError):  # a user with no home
+        yield Path(os.environ.get("LOCALAPPDATA") or Path.home() / ".cache", "nonet")
+    with suppress(OSError):
+        yield Path(tempfile.gettempdir(), f"nonet-{_user()}")
+
+
+def _user() -> int:
+    return os.getuid() if hasattr(os, "getuid") else 0
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """A writable folder for this installation on this processor."""
+    target = config.CPU_NAME or llvm.get_host_cpu_name()
+    name = _digest(repr((_PACKAGE, target, sorted(cpu_features()))))
+    for home in _cache_homes():
+        with suppress(OSError):
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if home.lstat().st_uid == _user():  # anyone else's folder could hold any code
+                (home / name).mkdir(exist_ok=True)
+                if os.access(home / name, os.W_OK):
+                    return home / name
+    return None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@cache
+def _source_stamp(module: Path) -> str:
+    """A digest of `module` and of every module of ours that it imports, however indirectly."""
+    sources: dict[Path, str] = {}
+    pending = [module]
+    while pending:
+        path = pending.pop()
+        if path not in sources and path.is_file():
+            sources[path] = path.read_text(encoding="utf-8")
+            for parent, names in _IMPORT.findall(sources[path]):
+                origin = _PACKAGE.joinpath(*parent.split("."))
+                pending += [origin.with_suffix(".py"), origin / "__init__.py"] if parent else []
+                pending += [origin / f"{name}.py" for name in re.findall(r"\w+", names)]
+    return _digest("".join(sources.values()))
+
+
+class _Locator(caching.InTreeCacheLocator):
+    """Numba watches only a function's own file; its code also comes from what that imports."""
+
+    _py_file: str
+
+    def get_cache_path(self) -> str:
+        return str(_cache_folder())
+
+    def get_source_stamp(self) -> str:
+        return _source_stamp(Path(self._py_file))
+
+    def get_disambiguator(self) -> str:
+        return Path(self._py_file).parent.name
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Storage
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import its whole compiler, which takes 0.3 s. Finished code needs
+        # only the runtime.
+        rtsys.initialize(target_context)
+        try:
+            code = self._load_overload(sig, target_context)
+        except Exception:  # a damaged file can fail in any way; it only costs a compile
+            code = None
+            with suppress(OSError):
+                self.flush()
+        if code is None:
+            _announce()
+        return code
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk
+            super().save_overload(sig, data)
+
+
+class _NoCache(caching.NullCache):
+    def load_overload(self, sig: Any, target_context: Any) -> None:
+        _announce()
