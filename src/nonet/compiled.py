@@ -18,7 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import binding as llvm
 from numba.core import caching
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,15 +36,24 @@ def compiled(function: Function) -> Function:
 
     Indices are not checked, and division by zero follows NumPy.
     """
-    dispatcher = njit(nogil=True, **_OPTIONS)(function)
-    if not config.DISABLE_JIT:
-        dispatcher._cache = _Cache(function) if _cache_folder() else _NoCache()
-    return cast(Function, dispatcher)
+    return _cached(function)
+
+
+def compiled_without_heap(function: Function) -> Function:
+    """Like `compiled`, for code that makes no arrays. It counts no references, so it is faster."""
+    return _cached(function, _nrt=False)
 
 
 def subroutine(function: Function) -> Function:
     """Like `compiled`, for a function that only compiled code calls. It compiles sooner."""
     return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    dispatcher = njit(nogil=True, **_OPTIONS, **options)(function)
+    if not config.DISABLE_JIT:
+        dispatcher._cache = _Cache(function) if _cache_folder() else _NoCache()
+    return cast(Function, dispatcher)
 
 
 @cache
