@@ -11,20 +11,23 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import binding as llvm
 from numba.core import caching
+from numba.core.codegen import get_host_cpu_features
 from numba.core.runtime.nrt import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Returned = TypeVar("Returned")
 
 # Numba's annotations leave out its settings and some of its options.
 config: Any = numba.config
 njit: Any = numba.njit
+typeof: Any = numba.typeof
 
 _PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(r"^from nonet([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -49,6 +52,12 @@ def subroutine(function: Function) -> Function:
     return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def bound(function: Callable[..., Returned], *arguments: Any) -> Callable[[], Returned]:
+    """A compiled function with fixed arguments, whose types are not looked up at every call."""
+    dispatcher: Any = function
+    return partial(dispatcher.compile(tuple(map(typeof, arguments))), *arguments)
+
+
 def _cached(function: Function, **options: bool) -> Function:
     dispatcher = njit(nogil=True, **_OPTIONS, **options)(function)
     if not config.DISABLE_JIT:
@@ -59,11 +68,9 @@ def _cached(function: Function, **options: bool) -> Function:
 @cache
 def cpu_features() -> frozenset[str]:
     """LLVM's names for what the compiled code may use, such as `avx2`."""
-    features = config.CPU_FEATURES
-    if features is None:
-        features = llvm.get_host_cpu_features().flatten()
-        if not config.ENABLE_AVX:
-            features = features.replace("+avx", "-avx")
+    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    if llvm.get_process_triple().startswith(("aarch64", "arm64")):
+        features += ",+neon"  # always there, but not listed on every system
     return frozenset(name[1:] for name in features.split(",") if name.startswith("+"))
 
 

@@ -16,8 +16,8 @@ from nonet.compiled import compiled_without_heap, subroutine
 
 Nodes = Any  # an array of NODE; compiled code reads its fields as attributes
 
-# Unsigned, to spare every index a test for being negative.
-NODE = np.dtype([(field, np.uint32) for field in ("up", "down", "left", "right", "item", "size")])
+_FIELDS = ("up", "down", "left", "right", "item", "size", "failures")  # the last two are an item's
+NODE = np.dtype([(field, np.uint32) for field in _FIELDS])  # unsigned: no test for a negative index
 DEPTH, RETREATING = 0, 1  # the fields of a search's `progress`
 EXHAUSTED = -1  # its depth at the end
 
@@ -89,7 +89,7 @@ def advance(
                 break
             continue
         else:
-            node = _scarcest_item(nodes)
+            node = _tightest_item(nodes)
             _cover(nodes, node)
 
         item, option = nodes[node].item, nodes[node].down
@@ -105,13 +105,21 @@ def advance(
 
 
 @subroutine
-def _scarcest_item(nodes: Nodes) -> Any:
+def _tightest_item(nodes: Nodes) -> Any:
+    """An item with no choice, or else the one with the fewest options for each time it has failed.
+
+    By options alone, a search can meet the same dead end under every one of many unrelated choices.
+    """
     best = item = nodes[_ROOT].right
-    fewest = nodes[best].size
-    while item != _ROOT and fewest > 1:
-        if nodes[item].size < fewest:
-            best, fewest = item, nodes[item].size
-        item = nodes[item].right
+    size, weight = 1, 0
+    while item != _ROOT:
+        head = nodes[item]
+        if head.size <= 1:
+            head.failures += head.size == 0
+            return item
+        if np.int64(head.size) * weight < size * (head.failures + 1):
+            best, size, weight = item, np.int64(head.size), head.failures + 1
+        item = head.right
     return best
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections import deque
 
 import numpy as np
 
@@ -23,19 +23,24 @@ class _Solver:
     __slots__ = ("count", "puzzle", "search", "solution")
 
     def __init__(self) -> None:
+        from nonet.compiled import bound
         from nonet.solver.lanes.search import new_workspace, search
 
-        self.puzzle, self.solution, counts = bytearray(81), bytearray(81), np.zeros(1, np.int64)
-        self.count = counts.data
+        counts = np.zeros(1, np.int64)
+        self.puzzle, self.solution, self.count = (
+            memoryview(bytearray(81)),
+            bytearray(81),
+            counts.data,
+        )
         puzzles, solutions = (
             np.frombuffer(row, np.uint8).reshape(1, 81) for row in (self.puzzle, self.solution)
         )
-        self.search = partial(
+        self.search = bound(
             search, as_puzzles(puzzles), 2, counts, solutions, *new_workspace(), False
         )
 
 
-_spare_solvers: list[_Solver] = []
+_spare_solvers: deque[_Solver] = deque()  # each is used by one thread at a time
 
 
 def solve_line(text: str) -> Result | None:

@@ -11,7 +11,7 @@ from nonet.solver.arrays import MALFORMED, UNDECIDED, Batch, Puzzles
 from nonet.solver.exact_cover import ExactCover, Search
 
 # Windoku's four windows force five scattered houses: the rest of their rows, of their columns, and
-# what is then left. A search that is not told so can take hours to find it out.
+# what is then left. Naming them shortens the search on sparse grids.
 _WINDOW_LINES = ((1, 2, 3), (5, 6, 7), (0, 4, 8))
 _WINDOKU_HOUSES = [
     tuple(9 * row + column for row, column in product(rows, columns))

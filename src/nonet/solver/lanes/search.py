@@ -135,7 +135,7 @@ def _record(work: Array, solved: int, limit: int, counts: Array, solutions: Arra
         lane = lowest_lane(solved)
         solved &= solved - 1
         puzzle = work[OWNER, lane]
-        count = counts[puzzle] = min(counts[puzzle] + 1, limit)
+        count = counts[puzzle] = counts[puzzle] + 1
         if count == 1:
             for cell in range(81):
                 solutions[puzzle, cell] = lowest_lane(work[cell, lane]) + 1
@@ -143,8 +143,8 @@ def _record(work: Array, solved: int, limit: int, counts: Array, solutions: Arra
             for cell in range(81):
                 solutions[puzzle, cell] = 0
         if count == limit:
-            finished |= lanes_owned_by(work, puzzle)
-            solved &= ~lanes_owned_by(work, puzzle)
+            needless = lanes_owned_by(work, puzzle)
+            finished, solved = finished | needless, solved & ~needless
     return finished
 
 
