@@ -6,7 +6,7 @@ The reader takes only lines that `oneline` reads the same way, and leaves the re
 import numpy as np
 from numpy.typing import NDArray
 
-from nonet.compiled import compiled, subroutine
+from nonet.compiled import compiled_without_heap, subroutine
 from nonet.formats.cells import BLANKS, GAPS, LONG_WORD
 from nonet.formats.items import MAX_LINE, Block
 from nonet.formats.source import Lines
@@ -15,7 +15,7 @@ from nonet.result import Status
 Bytes = NDArray[np.uint8]
 
 LF, CR, SPACE, HASH, COLON, ZERO = b"\n\r #:0"
-_BLANKS = tuple(map(np.uint8, BLANKS.encode()))
+_BLANKS = np.frombuffer(BLANKS.encode(), np.uint8).copy()
 
 # What a character is to a line. Before a puzzle, a WARY one may begin a link, JSON or the like.
 GAP, END, WARY = 1, 2, 4
@@ -25,35 +25,38 @@ _KINDS[[LF, CR]] |= GAP | END
 _KINDS[list(b"/[{(<`?%\0\x1b")] |= WARY
 
 # What 81 characters hold.
-DIGITS, EMPTIES, SPACES, OTHERS = 1, 2, 4, 8
-PUZZLE = DIGITS | EMPTIES
+DIGITS, EMPTIES, SPACES, OTHERS = map(np.uint8, (1, 2, 4, 8))
+PUZZLE, SPACED = DIGITS | EMPTIES, DIGITS | SPACES
 
 
 @subroutine
-def _read_cells(characters: Bytes, cells: Bytes) -> int:
-    """Fill `cells`, and say what they were read from. It has no branches, so it vectorises."""
-    held = np.uint8(0)
-    for i in range(81):
-        character = characters[i]
-        is_digit = np.uint8(character - ZERO - 1) < 9
-        kind = SPACES if character == SPACE else OTHERS
-        for blank in _BLANKS:
-            kind = EMPTIES if character == blank else kind
-        held = np.uint8(held | (DIGITS if is_digit else kind))
-        cells[i] = character - ZERO if is_digit else 0
-    return int(held)
+def _read_cells(text: Bytes, start: int, cells: Bytes, row: int) -> np.uint8:
+    """Fill a row of `cells`, and say what they were read from. The loop vectorises."""
+    held = np.uint8(0)  # bytes throughout, so that a vector holds the most
+    for offset in range(0, 18, 17):  # two overlapping runs of 64 leave no odd cells over
+        for step in range(64):
+            i = np.uint64(offset + step)  # unsigned, or Numba allows for a negative index
+            character = text[np.uint64(start) + i]
+            digit = np.uint8(character - ZERO)
+            is_digit, is_blank = np.uint8(digit - 1) < 9, False
+            for j in range(len(_BLANKS)):
+                is_blank |= character == _BLANKS[j]
+            kind = SPACES if character == SPACE else OTHERS
+            held = np.uint8(held | (DIGITS if is_digit else EMPTIES if is_blank else kind))
+            cells[row, i] = digit if is_digit else np.uint8(0)
+    return held
 
 
 @subroutine
-def _count_words(cells: Bytes) -> int:
-    words = int(cells[0] > 0)
+def _count_words(cells: Bytes, row: int) -> int:
+    words = int(cells[row, 0] > 0)
     for i in range(80):
-        words += (cells[i] == 0) & (cells[i + 1] > 0)
+        words += (cells[row, i] == 0) & (cells[row, i + 1] > 0)
     return words
 
 
 @subroutine
-def _read_line(text: Bytes, start: int, puzzle: Bytes, spare: Bytes) -> int:
+def _read_line(text: Bytes, start: int, puzzles: Bytes, row: int) -> int:
     """Where the line ends, if it holds one plain puzzle; otherwise -1."""
     i, found, in_comment = start, False, False
     if text[start] == COLON:  # HoDoKu's
@@ -66,10 +69,10 @@ def _read_line(text: Bytes, start: int, puzzle: Bytes, spare: Bytes) -> int:
             i += 1
             continue
         if not in_comment and i + 81 < len(text) and _KINDS[text[i + 81]] & GAP:
-            held = _read_cells(text[i : i + 81], spare if found else puzzle)
+            held = _read_cells(text, i, puzzles, row + found)
             if i == start and _KINDS[text[i + 81]] & END:
                 # With nine words or fewer it could be a row of pencil marks.
-                spaced = held == DIGITS | SPACES and _count_words(puzzle) > 9
+                spaced = held == SPACED and _count_words(puzzles, row) > 9
                 if held in (PUZZLE, DIGITS) or spaced:
                     return i + 81
             if held == PUZZLE and found:
@@ -89,9 +92,9 @@ def _read_line(text: Bytes, start: int, puzzle: Bytes, spare: Bytes) -> int:
     return i if found and i - start <= MAX_LINE else -1
 
 
-@compiled
+@compiled_without_heap
 def _read_lines(
-    text: Bytes, start: int, number: int, puzzles: Bytes, numbers: NDArray[np.int64], spare: Bytes
+    text: Bytes, start: int, number: int, puzzles: Bytes, numbers: NDArray[np.int64]
 ) -> tuple[int, int]:
     """How many puzzles follow `start`, and where the last one's line ends."""
     count, i, end = 0, start, start
@@ -101,7 +104,7 @@ def _read_lines(
             while not _KINDS[text[i]] & END:
                 i += 1
         else:
-            i = _read_line(text, i, puzzles[count], spare)
+            i = _read_line(text, i, puzzles, count)
             if i < 0:
                 break
         i += 2 if text[i] == CR and i + 1 < len(text) and text[i + 1] == LF else 1
@@ -115,10 +118,9 @@ def _read_lines(
 def read_block(lines: Lines) -> Block | None:
     """The run of plain puzzles that starts at the current line, which `lines` then moves past."""
     text = np.frombuffer(lines.ascii, np.uint8)
-    most = (len(text) - lines.start) // 82 + 1
+    most = (len(text) - lines.start) // 82 + 2  # the row after the last is for scratch
     puzzles, numbers = np.empty((most, 81), np.uint8), np.empty(most, np.int64)
-    spare = np.empty(81, np.uint8)
-    count, end = _read_lines(text, lines.start, lines.number, puzzles, numbers, spare)
+    count, end = _read_lines(text, lines.start, lines.number, puzzles, numbers)
     if not count:
         return None
     lines.end, lines.number = end, int(numbers[count - 1])
@@ -148,7 +150,7 @@ def _copy(word: Bytes, line: Bytes) -> int:
     return len(word)
 
 
-@compiled
+@compiled_without_heap
 def _write_lines(counts: NDArray[np.int64], grids: Bytes, blank: int, text: Bytes) -> int:
     end = 0
     for i in range(len(grids)):

@@ -4,7 +4,6 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
@@ -36,8 +35,16 @@ def decode(stream: BinaryIO) -> Iterator[str]:
     # A grid is mostly punctuation, which the default threshold takes for a wrong decoding.
     match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     assert match is not None  # Latin-1 decodes anything
-    rest = iter(partial(stream.read, CHUNK), b"") if len(sample) == SAMPLE else ()
+    rest = _chunks(stream) if len(sample) == SAMPLE else ()
     yield from codecs.iterdecode(chain([sample], rest), match.encoding, errors="replace")
+
+
+def _chunks(stream: BinaryIO) -> Iterator[bytes]:
+    # Once it has freed a large block, glibc keeps smaller ones for reuse. Without this, every
+    # chunk lands on fresh pages, and their faults cost more than parsing it.
+    bytes(16 * CHUNK)
+    while chunk := stream.read(CHUNK):
+        yield chunk
 
 
 def tidy(line: str) -> str:
