@@ -17,12 +17,12 @@ _HIGH_BYTES = bytes(candidates >> 8 for candidates in _CANDIDATES)
 
 
 def _transposed(matrix: list[Lanes]) -> list[Lanes]:
-    for _ in range(3):
+    for _ in range(3):  # a perfect shuffle for each bit of an index
         matrix = [matrix[i // 2].interleave(matrix[i // 2 + 4], i % 2) for i in range(GROUP)]
     return matrix
 
 
-def _pieces(count: Scalar) -> Iterator[tuple[Scalar | int, list[list[Scalar]]]]:
+def _pieces(count: Scalar) -> Iterator[tuple[Scalar, list[list[Scalar]]]]:
     """Each piece's first cell, and its offset in every puzzle. The last piece overlaps."""
     starts = [(count + -1).min(lane) * 81 for lane in range(WIDTH)]
     for (cell,) in each([[0], [16], [32], [48], [64], [65]]):
