@@ -117,8 +117,8 @@ def _tightest_item(nodes: Nodes) -> Any:
         if head.size <= 1:
             head.failures += head.size == 0
             return item
-        if np.int64(head.size) * weight < size * (head.failures + 1):
-            best, size, weight = item, np.int64(head.size), head.failures + 1
+        if head.size * weight < size * (head.failures + 1):
+            best, size, weight = item, head.size, head.failures + 1
         item = head.right
     return best
 

@@ -106,9 +106,10 @@ def _admit(blocks: Array, puzzles: Array, first: int, counts: Array, solutions: 
     for lane in range(count):
         counts[first + lane] = (solved >> lane & 1) - (malformed >> lane & 1)
         intake[OWNER, lane] = first + lane
-    if unsolved:
-        _copy(intake, unsolved, blocks[_STACK], np.int64(_ALL_LANES))
-    return int(lane_count(unsolved))
+    height: int = lane_count(unsolved)
+    if height:
+        _copy(intake, unsolved, blocks[_STACK], (1 << height) - 1)
+    return height
 
 
 @subroutine

@@ -9,6 +9,7 @@ Python loop is unrolled and a list lives in registers.
 from __future__ import annotations
 
 import inspect
+import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import reduce
@@ -206,8 +207,8 @@ def _fold(combine: Callable[[Lanes, Lanes], Lanes]) -> Callable[[Iterable[Lanes]
     return lambda values: reduce(combine, values)
 
 
-union = _fold(Lanes.__or__)
-total = _fold(Lanes.__add__)
+union = _fold(operator.or_)
+total = _fold(operator.add)
 greatest = _fold(Lanes.max)
 
 
