@@ -68,7 +68,7 @@ def run(engine: Engine, puzzles: Puzzles, limit: int, threads: int | None) -> Ba
         deque(engine.solve(puzzles, limit, answers), maxlen=0)
         return answers
 
-    threads = threads or _usable_cores()
+    threads = threads or usable_cores()
     shares = list(_shares(len(puzzles), threads, engine.smallest_share))
     unclaimed = iter(shares)
     abandoned = False
@@ -107,7 +107,7 @@ def _pool(_process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max_workers=1024, thread_name_prefix="nonet-solver")
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
