@@ -17,7 +17,7 @@ import numba
 import numpy as np
 
 import nonet
-from nonet.generate import generate
+from nonet.generator import generate
 from nonet.puzzle import HOUSES, PEERS, Grid, is_solution
 
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+lzcnt,+popcnt"}

@@ -4,7 +4,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from nonet.generate import Symmetry, generate, puzzles
+from nonet.generator import Symmetry, generate, puzzles
 from nonet.puzzle import CELLS
 from nonet.solver import solve_many
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nonet.generate import generate
+from nonet.generator import generate
 from nonet.puzzle import Grid, is_solution
 from nonet.solver import solve_many
 

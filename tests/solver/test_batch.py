@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from nonet.generate import generate
+from nonet.generator import generate
 from nonet.puzzle import EMPTY, Grid, Variant, is_solution
 from nonet.solver import solve_many
 

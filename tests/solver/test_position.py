@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from nonet.generate import generate
+from nonet.generator import generate
 from nonet.puzzle import CELLS, EMPTY, Grid, Position, Variant, cell_name, is_solution, parse_cell
 from nonet.result import Status
 from nonet.solver import solve_line, solve_many, solve_position
