@@ -14,7 +14,7 @@ from nonet.result import Status
 
 Bytes = NDArray[np.uint8]
 
-LF, CR, SPACE, HASH, COLON, ZERO = b"\n\r #:0"
+LF, CR, SPACE, HASH, COLON, ZERO, CAPITAL_A, CAPITAL_Z = b"\n\r #:0AZ"
 _BLANKS = np.frombuffer(BLANKS.encode(), np.uint8).copy()
 
 # What a character is to a line. Before a puzzle, a WARY one may begin a link, JSON or the like.
@@ -56,19 +56,25 @@ def _count_words(cells: Bytes, row: int) -> int:
 
 
 @subroutine
+def _line_end(text: Bytes, i: int) -> int:
+    while text[np.uint64(i)] != LF and text[np.uint64(i)] != CR:
+        i += 1
+    return i
+
+
+@subroutine
 def _read_line(text: Bytes, start: int, puzzles: Bytes, row: int) -> int:
     """Where the line ends, if it holds one plain puzzle; otherwise -1."""
-    i, found, in_comment = start, False, False
+    i, found = start, False
     if text[start] == COLON:  # HoDoKu's
         return -1
     while not _KINDS[text[i]] & END:
         if not found and _KINDS[text[i]] & WARY:
             return -1
         if _KINDS[text[i]] & GAP and i > start:
-            in_comment |= found and text[i] == HASH
-            i += 1
+            i = _line_end(text, i) if found and text[i] == HASH else i + 1
             continue
-        if not in_comment and i + 81 < len(text) and _KINDS[text[i + 81]] & GAP:
+        if i + 81 < len(text) and _KINDS[text[i + 81]] & GAP:
             held = _read_cells(text, i, puzzles, row + found)
             if i == start and _KINDS[text[i + 81]] & END:
                 # With nine words or fewer it could be a row of pencil marks.
@@ -99,10 +105,11 @@ def _read_lines(
     """How many puzzles follow `start`, and where the last one's line ends."""
     count, i, end = 0, start, start
     while i < len(text):
-        is_skipped = text[i] == HASH or _KINDS[text[i]] & END
+        is_skipped = _KINDS[text[i]] & END or text[i] == HASH
+        if text[i] == HASH and CAPITAL_A <= text[i + 1] <= CAPITAL_Z:  # perhaps #VALUE!
+            break
         if is_skipped:
-            while not _KINDS[text[i]] & END:
-                i += 1
+            i = _line_end(text, i)
         else:
             i = _read_line(text, i, puzzles, count)
             if i < 0:

@@ -21,9 +21,13 @@ def foreign(text: str) -> str:
     return text.translate(_WITHOUT_SYMBOLS)
 
 
+def miscount(count: int) -> str:
+    return f"{count} cell{'s' * (count != 1)}, but a puzzle has 81"
+
+
 def require_81(count: int) -> None:
     if count != 81:
-        raise FormatError(f"{count} cells, but a puzzle has 81")
+        raise FormatError(miscount(count))
 
 
 def grid_of(cells: Sequence[str]) -> Grid:

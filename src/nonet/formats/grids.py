@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from nonet.formats import sheets
-from nonet.formats.cells import grid_of, position_of
+from nonet.formats.cells import grid_of, miscount, position_of
 from nonet.formats.items import MAX_ROWS, Fault, FormatError, Found, Likeness, attempt
 from nonet.formats.pencilmarks import read_groups
 from nonet.formats.rows import Row, Style
@@ -29,18 +29,17 @@ class Grids:
         self._stack: list[Found] = []  # a boxed grid, then each later view of it merged in
 
     def add(self, number: int, row: Row) -> None:
+        self._run.append(_Line(number, row, self.boxed))
         self._held += 1
-        if self._held <= MAX_ROWS + 1:
-            self._run.append(_Line(number, row, self.boxed))
+        if self._held > MAX_ROWS:
+            self._run, self._bands = [], []
+            raise FormatError(
+                f"over {MAX_ROWS:,} rows with no sure end to a grid, the limit: "
+                "put a title above each grid"
+            )
 
     def pause(self) -> Iterator[Found | Fault]:
         """At a blank line, which may end a grid or only a band."""
-        if self._held > MAX_ROWS:
-            first = [*self._bands, self._run][0][0]
-            self._run, self._bands, self._held = [], [], 0
-            yield from self.finish()
-            message = f"over {MAX_ROWS:,} rows without a break: put a title above each grid"
-            yield Fault(message, first.number, Likeness.FRAGMENT)
         run, self._run = _without_rules(self._run), []
         if len(run) >= 9:
             yield from self._read_bands()
@@ -95,8 +94,7 @@ def _without_rules(run: list[_Line]) -> list[_Line]:
 def _read_rows(lines: list[_Line]) -> Iterator[tuple[Found | Fault, bool]]:
     """Each grid, and whether it was boxed."""
     if len(lines) % 9 == 1 and _is_number(first := lines[0].row):
-        message = f"{len(first.cells)} cells, but a puzzle has 81"
-        yield Fault(message, lines[0].number, Likeness.TITLE), False
+        yield Fault(miscount(len(first.cells)), lines[0].number, Likeness.TITLE), False
         lines = lines[1:]
     try:
         starts = sheets.grid_starts([line.row.cells for line in lines])
@@ -113,9 +111,10 @@ def _is_number(row: Row) -> bool:
 
 def _miscounted(lines: Sequence[_Line], message: str) -> Fault:
     cells = sum(len(line.row.cells) for line in lines)
-    if cells == 9 * len(lines):
+    if len(lines) == 1:
+        message = miscount(cells)
+    elif cells == 9 * len(lines):
         message = message.replace(" rows,", f" rows ({cells} cells),", 1)
-    message = message.replace("1 rows", "1 row", len(lines) == 1)
     return Fault(message, lines[0].number, Likeness.of(cells))
 
 

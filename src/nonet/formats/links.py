@@ -140,6 +140,8 @@ def find_link(line: str) -> tuple[Callable[[str], Position], str] | None:
 
     A link that simply holds 81 cells, like sudoku.coach's, needs no reader of its own.
     """
+    if "/" not in line and "S9B" not in line and "SCv7" not in line:  # spare prose the search
+        return None
     line = unquote(line)
     for pattern, read in _READERS.items():
         if match := re.search(pattern, line, re.IGNORECASE):

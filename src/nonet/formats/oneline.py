@@ -32,7 +32,8 @@ def grid_words(line: str) -> list[re.Match[str]]:
         word
         for word in _WORD.finditer(line)
         if 10 * len(foreign(word[0]).replace("+", "")) < len(word[0])
-        and (re.search("[1-9]", word[0]) or (word.start() < 2 and not word[0].strip(".0")))
+        # Rules and the leaders in a table of contents have no digits.
+        and (re.search("[0-9]", word[0]) or (word.start() < 2 and not word[0].strip(".")))
     ]
 
 
@@ -63,6 +64,12 @@ def spaced_cells(line: str) -> str | None:
     """The 81 cells of a line whose blank is a space."""
     match = _SPACED.match(line)
     return match[1] if match and len(match[1].split()) > 1 else None
+
+
+def is_miscounted_spaced(line: str) -> bool:
+    """Whether it would be such a line, at the right length. Editors strip trailing spaces."""
+    is_sparse = "  " in line.strip() and len(line.replace(" ", "")) < 72
+    return is_sparse and bool(re.fullmatch(f"[1-9 ]{{{LONG_WORD},}}", line))
 
 
 def is_hodoku(line: str) -> bool:

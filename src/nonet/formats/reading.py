@@ -59,7 +59,8 @@ def _no_puzzle(faults: list[Fault], lines: Lines, extent: str) -> list[Unreadabl
         return [fault.report() for fault in near_misses]
     if closest and closest.likeness > Likeness.TEXT:
         report = closest.report()
-        prefix = f"no puzzle found{extent}; " if len(faults) > 1 else ""
+        is_one_of_many = sum(fault.likeness > Likeness.TEXT for fault in faults) > 1
+        prefix = f"no puzzle found{extent}; " if is_one_of_many else ""
         return [Unreadable(prefix + report.message, report.line)]
     if not lines.opening.strip():
         return [Unreadable("the input is empty", None)]

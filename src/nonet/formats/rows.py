@@ -4,12 +4,13 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from nonet.formats.cells import SYMBOLS, foreign
+from nonet.formats.cells import LONG_WORD, SYMBOLS, foreign
 
 ROW_WIDTHS = range(7, 13)  # near enough to nine to be meant as a row
+_WIDEST_LINE = 1000  # room for 81 cells, however they are padded
 
 _DATE = re.compile(r"\b20\d\d([-./])\d\d?\1\d\d?\b|\b\d\d?([-./])\d\d?\2(20\d\d)\b")
-_COMMENT = re.compile(r"\s(#|//)[^|]*$")
+_COMMENT = re.compile(r"\s(#|//)")
 _FRAME = re.compile(r"[\s|!+:/,;\[\]\"']")
 _RULE = re.compile(r"[-=+*_.:'|,\s]*")
 _GROUP = re.compile(
@@ -29,6 +30,12 @@ class Row(NamedTuple):
     style: Style
     framed: bool = False
 
+    @property
+    def is_one_row(self) -> bool:
+        """Neither a few digits nor most of a puzzle. A spreadsheet may have wide margins."""
+        widest = LONG_WORD - 1 if self.style is Style.FIELDS else ROW_WIDTHS[-1]
+        return ROW_WIDTHS[0] <= len(self.cells) <= widest
+
 
 def is_rule(line: str) -> bool:
     """Whether the line only draws a frame. Nine bare dashes may instead be an empty row."""
@@ -40,20 +47,22 @@ def is_rule(line: str) -> bool:
 
 def split_row(line: str) -> Row | None:
     """The line's cells, however many. None if it is text; one wrong character is a typing slip."""
-    if _DATE.search(line := _COMMENT.sub("", line)):
+    if len(line) > _WIDEST_LINE:
+        return None
+    if comment := _COMMENT.search(line, line.rfind("|") + 1):  # inside a frame, # is markup
+        line = line[: comment.start()]
+    if _DATE.search(line):
         return None
     return _groups(line) or _fields(line) or _padded_boxes(line) or _plain(line)
 
 
 def _groups(line: str) -> Row | None:
-    words = re.sub(r"[|:,;]", " ", line).split()
-    matches = [_GROUP.fullmatch(word) for word in words]
-    groups = [match[1] for match in matches if match and match[1]]
-    if len(groups) == len(words) and len(words) in ROW_WIDTHS:
-        is_marked = max(map(len, groups)) > 1 or groups != words
-        if is_marked and not re.search("[,;]", line):
-            return Row(groups, Style.GROUPS, framed=bool(re.search("[|:]", line)))
-    return None
+    words = re.sub("[|:]", " ", line).split()
+    if len(words) not in ROW_WIDTHS or max(map(len, words)) == 1:
+        return None
+    groups = [match[1] for match in map(_GROUP.fullmatch, words) if match and match[1]]
+    framed = bool(re.search("[|:]", line))
+    return Row(groups, Style.GROUPS, framed) if len(groups) == len(words) else None
 
 
 def _fields(line: str) -> Row | None:
@@ -62,7 +71,7 @@ def _fields(line: str) -> Row | None:
         line = line.strip().removeprefix("|").removesuffix("|")
     elif brackets := re.fullmatch(r"\s*[\[({](.*)[\])}],?\s*", line):
         line = brackets[1]
-    if line.count(separator) < (8 if separator == "|" else 6):
+    if not (8 if separator == "|" else 6) <= line.count(separator) <= 2 * 81:
         return None
     fields = [field.strip(" \t\"'") for field in line.split(separator)]
     cells = [re.sub(r"^(\d)[.,]0$|^(?:None|null|nan|NaN)$", r"\1", field) for field in fields]

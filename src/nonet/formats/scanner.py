@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from nonet.formats import nested, oneline, opensudoku
-from nonet.formats.cells import grid_of, position_of
+from nonet.formats.cells import grid_of, miscount, position_of
 from nonet.formats.grids import Grids
 from nonet.formats.items import (
     MAX_DOCUMENT,
@@ -13,28 +14,32 @@ from nonet.formats.items import (
     MAX_LINE,
     Block,
     Fault,
+    FormatError,
     Found,
     Likeness,
     attempt,
 )
 from nonet.formats.links import find_link
-from nonet.formats.rows import ROW_WIDTHS, Style, is_rule, split_row
+from nonet.formats.rows import ROW_WIDTHS, Row, Style, is_rule, split_row
 from nonet.formats.sheets import without_last_separators
 from nonet.formats.source import Lines, tidy
 from nonet.puzzle import Position
 
 BULK_TEXT = 1 << 14  # in a shorter text, loading the compiled reader costs more than it saves
 
-_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku)", re.IGNORECASE)
+_COMMENT = re.compile(r"#(?!N/A|[A-Z][A-Z/0]+[!?])|//|```")  # but not a spreadsheet's #VALUE!
+_PLAIN_LINE = re.compile(r"[\d.]{81}")
+_XML = re.compile(r"\s*+<(\?xml|!DOCTYPE|opensudoku)", re.IGNORECASE)
 _BRACKETS = re.compile(
     r"""[^\[{]{0,80}?(?=\{\s*["'])  # an object, even after a prefix
-    | \s*(?:ipuz\()?(?=\{\s*$)
-    | \s*(?:[\w .\[\]]{1,40}[=:]\s*)?(?:[\w.]{1,40}\()?  # a name for a list, or a call around it
-      (?=\[\s*(?:$|\#|[\[{("']|[\d.]\.?0?[,\s]|None|null) | \(\s*\()""",
+    | \s*+(?:ipuz\()?(?=\{\s*$)
+    | \s*+(?:[\w .\[\]]{1,40}[=:]\s*)?(?:[\w.]{1,40}\()?  # a name for a list, or a call around it
+      (?=\[\s*+(?:$|\#|[\[{("']|[\d.]\.?0?[,\s]|None|null) | \(\s*\()""",
     re.VERBOSE,
 )
 _SECTION = re.compile(r"\[([A-Za-z][A-Za-z ]*)\]")
 _OTHER_SECTIONS = ("state", "solution", "pencilmarks", "colours", "colors")
+_TOO_LONG = f"a line of over {MAX_LINE:,} characters, the limit"
 _TOO_LARGE = (
     f"a document of over {MAX_DOCUMENT:,} characters or {MAX_DOCUMENT_LINES:,} lines, the limit: "
     "split it, or write one puzzle a line"
@@ -44,7 +49,7 @@ Scanned = Found | Block | Fault
 
 
 class Scanner:
-    """Yields puzzles, and a Fault for every other line that is not plainly decoration."""
+    """Yields puzzles, and a Fault for every line that is no part of one."""
 
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
@@ -55,57 +60,104 @@ class Scanner:
         self._list_end = -1  # the last line of the current list of one-line puzzles
 
     def __iter__(self) -> Iterator[Scanned]:
-        for raw in self._lines:
-            yield from self._scan(tidy(raw) if len(raw) <= MAX_LINE else raw.lstrip("\ufeff"))
-        yield from self._grids.finish()
+        try:
+            for line in self._lines:
+                yield from self._scan(line.lstrip("\ufeff"))
+        except FormatError as error:  # past a limit, there is no telling where the next puzzle is
+            yield from self._finish_grids()
+            yield Fault(f"{error}. Reading stops here", self._lines.number)
+        yield from self._finish_grids()
 
-    def _scan(self, line: str) -> Iterator[Scanned]:
+    def _scan(self, raw: str) -> Iterator[Scanned]:
+        line = tidy(raw) if len(raw) <= MAX_LINE else raw
         number, bare = self._lines.number, line.strip()
         is_empty_row = line.count("\t") >= 8
-        if not (bare or is_empty_row) or bare.startswith(("#", "//", "```")):
+        if not (bare or is_empty_row) or _COMMENT.match(bare):
             yield from self._grids.pause()
-            return
-        if _XML.match(line):
-            items = self._xml(line)
-        elif (opening := _BRACKETS.match(line)) and not _is_listed_row(line):
-            items = self._brackets(line[opening.end() :])
-        elif len(line) > MAX_LINE:
-            message = f"a line of over {MAX_LINE:,} characters, the limit"
-            items = iter([Fault(message, number, Likeness.FRAGMENT)])
+            yield Fault("", number, Likeness.TEXT)
+        elif (items := self._document(raw) or self._one_line(line)) is not None:
+            yield from self._finish_grids()
+            yield from items
+            self._list_end = self._lines.number
         elif section := _SECTION.fullmatch(bare):
             yield from self._section(section[1].lower())
-            return
-        elif item := self._one_line(line):
-            items = iter([item])
         elif is_rule(line):
             self._grids.boxed |= bare.startswith("*-")
-            return
-        elif (row := split_row(line)) and _is_row(row.cells, row.style):
+            yield Fault("", number, Likeness.TEXT)
+        elif (row := split_row(line)) and row.is_one_row:
             self._grids.add(number, row)
-            return
-        elif row and len(row.cells) > ROW_WIDTHS[-1]:
-            items = iter([_spread_line(row.cells, number)])
         else:
-            yield from self._grids.finish()
-            yield self._text(bare)
-            return
-        yield from self._grids.finish()
-        yield from items
-        self._list_end = self._lines.number
+            yield from self._finish_grids()
+            yield self._leftover(line, row)
 
-    def _one_line(self, line: str) -> Scanned | None:
+    def _finish_grids(self) -> Iterator[Scanned]:
+        for item in self._grids.finish():
+            if isinstance(item, Fault) and item.line == self._list_end + 1:
+                self._list_end += 1  # no title, but a line of the list that was cut short
+                item = replace(item, likeness=max(item.likeness, Likeness.FRAGMENT))
+            yield item
+
+    def _document(self, line: str) -> Iterator[Scanned] | None:
+        """The puzzles of the XML or the value in brackets that starts on this line."""
+        if _XML.match(line):
+            return self._gather(line, opensudoku.read, lambda line: "</opensudoku>" in line)
+        opening = _BRACKETS.match(line)
+        if not opening or _is_listed_row(line):
+            return None
+        depth = 0
+
+        def is_last(line: str) -> bool:
+            nonlocal depth
+            depth += nested.depth_change(line)
+            return depth <= 0
+
+        return self._gather(line[opening.end() :], nested.read, is_last)
+
+    def _gather(
+        self,
+        first: str,
+        read: Callable[[str, int], Iterator[Found | Fault]],
+        is_last: Callable[[str], bool],
+    ) -> Iterator[Scanned]:
+        """Read the lines from `first` to the one that `is_last` as one document."""
+        start, lines, size = self._lines.number, list[str](), 0
+        for line in chain([first], self._lines):
+            size += len(line) + 1
+            if size > MAX_DOCUMENT or len(lines) == MAX_DOCUMENT_LINES:
+                raise FormatError(_TOO_LARGE)
+            if lines and _is_fresh_start(line, first):
+                self._lines.put_back()
+                break
+            lines.append(line)
+            if is_last(line):
+                break
+        yield from read("\n".join(lines), start)
+
+    def _one_line(self, line: str) -> list[Scanned] | None:
         number = self._lines.number
+        if len(line) > MAX_LINE:
+            return [Fault(_TOO_LONG, number, Likeness.FRAGMENT)]
         words = oneline.grid_words(line)
         if link := find_link(line[: words[0].end()] if words else line):
-            return attempt(*link, line=number)
+            return [attempt(*link, line=number)]
         if oneline.is_hodoku(line):
-            return attempt(oneline.read_hodoku, line, line=number)
+            return [attempt(oneline.read_hodoku, line, line=number)]
         if (cells := oneline.spaced_cells(line)) and not _is_pencilmark_row(line):
-            return self._block() or Found(Position(grid_of(cells)), number)
+            return [self._block() or Found(Position(grid_of(cells)), number)]
         if words:
             read = oneline.read_words
-            return self._block() or attempt(read, words, self._has_solutions, line=number)
+            return [self._block() or attempt(read, words, self._has_solutions, line=number)]
         return None
+
+    def _leftover(self, line: str, row: Row | None) -> Scanned:
+        number = self._lines.number
+        if oneline.is_miscounted_spaced(line):
+            self._list_end = number
+            return Fault(f"{miscount(len(line))} (counting spaces)", number, Likeness.of(len(line)))
+        if row and len(row.cells) > ROW_WIDTHS[-1]:
+            self._list_end = number
+            return _spread_line(row.cells, number)
+        return self._text(line.strip())
 
     def _block(self) -> Block | None:
         """This line and those after it, for as long as they are plain."""
@@ -129,7 +181,7 @@ class Scanner:
         if re.match(r"https?://", text):
             return Fault("this link holds no puzzle, and is never opened", number, Likeness.TITLE)
         if re.fullmatch(r"[\d.]+", text):
-            return Fault(f"{len(text)} cells, but a puzzle has 81", number, Likeness.TITLE)
+            return Fault(miscount(len(text)), number, Likeness.TITLE)
         return Fault(message, number, Likeness.TEXT)
 
     def _section(self, name: str) -> Iterator[Scanned]:
@@ -148,52 +200,16 @@ class Scanner:
             items[-1] = attempt(_with_state, puzzle.position, "".join(body), line=puzzle.line)
         yield from items
 
-    def _xml(self, line: str) -> Iterator[Scanned]:
-        return self._document(line, opensudoku.read, lambda line: "</opensudoku>" in line)
 
-    def _brackets(self, first: str) -> Iterator[Scanned]:
-        depth, start = 0, self._lines.number
-
-        def is_last(line: str) -> bool | None:
-            nonlocal depth
-            if self._lines.number > start and first[0] == "{" and re.match(r'\{"', line):
-                return None  # the next record, after one that was cut short
-            depth += nested.depth_change(line)
-            return depth <= 0
-
-        return self._document(first, nested.read, is_last)
-
-    def _document(
-        self,
-        first: str,
-        read: Callable[[str, int], Iterator[Found | Fault]],
-        is_last: Callable[[str], bool | None],
-    ) -> Iterator[Scanned]:
-        """Read the lines up to the one that `is_last`, or up to before one where it is None."""
-        start, lines, size = self._lines.number, list[str](), 0
-        for line in chain([first], self._lines):
-            size += len(line) + 1
-            if size > MAX_DOCUMENT or len(lines) == MAX_DOCUMENT_LINES:
-                self._lines.close()  # there is no telling where it ends
-                yield Fault(_TOO_LARGE, start)
-                return
-            if (done := is_last(line)) is None:
-                self._lines.put_back()
-                break
-            lines.append(line)
-            if done:
-                break
-        yield from read("\n".join(lines), start)
-
-
-def _is_row(cells: list[str], style: Style) -> bool:
-    return len(cells) in (range(ROW_WIDTHS[0], 41) if style is Style.FIELDS else ROW_WIDTHS)
+def _is_fresh_start(line: str, first: str) -> bool:
+    """Whether `line` is the next puzzle or record, after a document that was cut short."""
+    return bool(_PLAIN_LINE.match(line)) or (first.startswith('{"') and line.startswith('{"'))
 
 
 def _is_listed_row(line: str) -> bool:
     """`[5, 3, 0, 0, 7, 0, 0, 0, 0]`, as when rows are printed one by one."""
     row = split_row(line) if len(line) < 100 and line.count("[") == line.count("]") == 1 else None
-    return row is not None and len(row.cells) in ROW_WIDTHS
+    return row is not None and row.is_one_row
 
 
 def _is_pencilmark_row(line: str) -> bool:

@@ -12,8 +12,9 @@ from nonet.formats.items import MAX_DOCUMENT
 CHUNK = 1 << 20
 SAMPLE = 1 << 16  # the bytes that decide the encoding
 
-# Puzzles are ASCII, so other code pages would differ only in titles, and take longer to try.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "latin_1"]
+# Puzzles are ASCII, so one single-byte and one double-byte code page stand for all the rest,
+# which differ only in titles. Each further one gets chosen over UTF-8 more often.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "latin_1", "gb18030"]
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)")
 _LINE_END = re.compile(r"\r?\n|\r(?=.)")
 _CONTROL = re.compile(r"[\0-\b\x0e-\x1a\x1c-\x1f\ud800-\uf8ff\ufffd]")
@@ -32,8 +33,11 @@ def decode(stream: BinaryIO) -> Iterator[str]:
     sample = b""
     while len(sample) < SAMPLE and (more := stream.read(SAMPLE - len(sample))):
         sample += more
+    end = len(sample)
+    while len(sample) == SAMPLE and end > SAMPLE // 2 and sample[end - 1] > 127:
+        end -= 4  # a sample must not stop inside a character
     # A grid is mostly punctuation, which the default threshold takes for a wrong decoding.
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    match = from_bytes(sample[:end], cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     assert match is not None  # Latin-1 decodes anything
     rest = _chunks(stream) if len(sample) == SAMPLE else ()
     yield from codecs.iterdecode(chain([sample], rest), match.encoding, errors="replace")
@@ -99,9 +103,6 @@ class Lines(Iterator[str]):
     def put_back(self) -> None:
         self.end = self.start
         self.number -= 1
-
-    def close(self) -> None:
-        self._texts, self.end = iter(()), len(self.text)
 
     @property
     def ascii(self) -> bytes:
