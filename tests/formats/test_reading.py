@@ -216,6 +216,7 @@ ERRORS = {
     "two on a line": (f"{P} {P}", "more than one puzzle"),
     "short row": (grid().replace("6..195...", "6..195.."), "line 2: row 2 has 8 cells, not 9 (80"),
     "cell moved": (grid().replace("\n6", "6\n", 1), "line 1: row 1 has 10 cells"),
+    "slip or marks": (sheet(" ", ".").replace("5", "57", 1), "r1c1 holds 57, so there are 82"),
     "eight rows": (grid()[10:], "8 rows (72 cells)"),
     "ten rows": (grid() + ROWS[0], "10 rows (90 cells)"),
     "margin or row": (",,,,,,,,\n" + sheet(",", cells=HOLLOW), "may or may not belong"),

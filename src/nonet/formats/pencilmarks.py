@@ -9,7 +9,8 @@ from nonet.formats.cells import (
     position_of,
     split_entries,
 )
-from nonet.puzzle import CELLS, DIGITS, PEERS, Cell, Position
+from nonet.formats.items import FormatError
+from nonet.puzzle import CELLS, DIGITS, PEERS, Cell, Position, cell_name
 
 
 def unplaced(groups: Sequence[str]) -> set[Cell]:
@@ -23,6 +24,12 @@ def unplaced(groups: Sequence[str]) -> set[Cell]:
 
 
 def read_groups(groups: Sequence[str], framed: bool) -> Position:
+    long = [cell for cell in CELLS if len(groups[cell]) > 1]
+    if "." in groups and len(long) == 1 and groups[long[0]].isdecimal():
+        raise FormatError(
+            f"{cell_name(long[0])} holds {groups[long[0]]}, so there are "
+            f"{80 + len(groups[long[0]])} cells, not 81. If these are marks, write 0 for a blank"
+        )
     is_sdx = not framed or any(group.startswith("u") for group in groups)
     lone_marks = set() if is_sdx else unplaced(groups)
     marks = {
@@ -52,10 +59,10 @@ def write_pencilmarks(position: Position) -> str:
     open_cells = candidates(position.givens)
     for cell, legal in open_cells.items():
         marks = [digit for digit in position.marks.get(cell, ()) if digit in legal]
-        groups[cell] = _group(marks or legal) or "."
+        groups[cell] = _group(marks or legal) or "0"
     for cell in open_cells.keys() - unplaced(groups):
         if len(groups[cell]) == 1:  # it would be read as a given
-            groups[cell] = "."
+            groups[cell] = "0"
     widths = [max(map(len, groups[column::9])) for column in range(9)]
     padded = [group.ljust(widths[cell % 9]) for cell, group in enumerate(groups)]
     boxes = [f" {'  '.join(box)} " for box in pieces(padded, 3)]
