@@ -1,1 +1,45 @@
 """Read a Sudoku from a photo, a screenshot or text; solve it, check it or export it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nonet.api import check, draw, scan, solve
+    from nonet.generator import generate
+    from nonet.puzzle import Grid, Position
+    from nonet.result import Result, Status
+    from nonet.solver import Batch, solve_many
+else:
+    _MODULES = {
+        "api": ("check", "draw", "scan", "solve"),
+        "generator": ("generate",),
+        "puzzle": ("Grid", "Position"),
+        "result": ("Result", "Status"),
+        "solver": ("Batch", "solve_many"),
+    }
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that the command line starts at once."""
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"nonet.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'nonet' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+__all__ = [
+    "Batch",
+    "Grid",
+    "Position",
+    "Result",
+    "Status",
+    "check",
+    "draw",
+    "generate",
+    "scan",
+    "solve",
+    "solve_many",
+]

@@ -7,38 +7,16 @@ keeps stable, and the solver is asked only for counts, which do not depend on it
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import StrEnum
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nonet.compiled import compiled_without_heap
-from nonet.puzzle import CELLS, Cell, Grid
+from nonet.puzzle import CELLS, Grid, Symmetry
 from nonet.solver import solve_many
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 2048
-
-
-class Symmetry(StrEnum):
-    """What the pattern of givens is unchanged by."""
-
-    NONE = "none"
-    ROTATIONAL = "rotational"  # a half turn, as in most newspapers
-    QUARTER_TURN = "quarter-turn"
-    MIRROR = "mirror"  # left to right
-    DIAGONAL = "diagonal"  # rows to columns
-
-    def image(self, cell: Cell) -> Cell:
-        row, column = divmod(cell, 9)
-        row, column = {
-            Symmetry.NONE: (row, column),
-            Symmetry.ROTATIONAL: (8 - row, 8 - column),
-            Symmetry.QUARTER_TURN: (column, 8 - row),
-            Symmetry.MIRROR: (row, 8 - column),
-            Symmetry.DIAGONAL: (column, row),
-        }[self]
-        return 9 * row + column
 
 
 def generate(

@@ -69,6 +69,27 @@ class Variant(StrEnum):
         return HOUSES + {"classic": (), "diagonal": DIAGONALS, "windoku": WINDOWS}[self]
 
 
+class Symmetry(StrEnum):
+    """What the pattern of givens is unchanged by."""
+
+    NONE = "none"
+    ROTATIONAL = "rotational"  # a half turn, as in most newspapers
+    QUARTER_TURN = "quarter-turn"
+    MIRROR = "mirror"  # left to right
+    DIAGONAL = "diagonal"  # rows to columns
+
+    def image(self, cell: Cell) -> Cell:
+        row, column = divmod(cell, 9)
+        row, column = {
+            Symmetry.NONE: (row, column),
+            Symmetry.ROTATIONAL: (8 - row, 8 - column),
+            Symmetry.QUARTER_TURN: (column, 8 - row),
+            Symmetry.MIRROR: (row, 8 - column),
+            Symmetry.DIAGONAL: (column, row),
+        }[self]
+        return 9 * row + column
+
+
 _TO_TEXT = bytes.maketrans(bytes(range(10)), b".123456789")
 _TO_DIGITS = bytes.maketrans(b".123456789", bytes(range(10)))
 

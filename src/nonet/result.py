@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nonet.puzzle import EMPTY, Grid, Position, cell_name, parse_cell
+
+if TYPE_CHECKING:
+    from nonet.lattice import Lattice
 
 
 class Status(StrEnum):
@@ -44,6 +47,9 @@ class Result:
     index: int = 1
     page: int | None = None
     line: int | None = None
+    lattice: Lattice | None = field(default=None, repr=False, compare=False)
+    remaining: int | None = None  # empty cells, once checked
+    count: int | None = None  # of solutions, up to the limit that was asked for
 
     @classmethod
     def of(cls, position: Position, status: Status, **fields: Any) -> Result:
@@ -56,3 +62,38 @@ class Result:
             raise ValueError(f"this result holds no grid: {self.message}")
         marks = {parse_cell(name): held for name, held in self.marks.items()}
         return Position(self.givens, self.entries or EMPTY, marks)
+
+    @property
+    def corners(self) -> list[list[int]] | None:
+        """In pixels of the picture as displayed, from the corner of r1c1 along the first row."""
+        return None if self.lattice is None else self.lattice.corners.round().astype(int).tolist()
+
+    def unspoiled(self) -> Result:
+        """The same position, with nothing that would give the answer away."""
+        return replace(self, solution=None, mistakes=())
+
+    def record(self) -> dict[str, Any]:
+        """The fields as `--json` prints them."""
+        record = {
+            "source": self.source,
+            "index": self.index,
+            "page": self.page,
+            "status": self.status.value,
+            "message": self.message,
+            "givens": self.givens,
+            "entries": self.entries,
+            "marks": {cell: list(held) for cell, held in self.marks.items()},
+            "solution": self.solution,
+            "mistakes": list(self.mistakes),
+            "uncertain": list(self.uncertain),
+            "corrections": [correction._asdict() for correction in self.corrections],
+            "corners": self.corners,
+        }
+        optional = {"line": self.line, "remaining": self.remaining, "count": self.count}
+        return record | {name: value for name, value in optional.items() if value is not None}
+
+    def export(self, format: str = "line") -> str:
+        """The position in one of the text forms, or as a link."""
+        from nonet.formats import export
+
+        return export(self.position, format)

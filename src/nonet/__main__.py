@@ -1,0 +1,3 @@
+from nonet.cli import main
+
+main()

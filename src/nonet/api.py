@@ -1,0 +1,144 @@
+"""The functions that `import nonet` offers. Bad data gives a result; only misuse raises."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from nonet.arrays import Array
+from nonet.coach import check as coach
+from nonet.formats import Found, read_text
+from nonet.inputs import batch, sources
+from nonet.inputs.options import Options
+from nonet.inputs.text import answer_single, answer_text
+from nonet.known import Known, parse_cells
+from nonet.puzzle import Grid, Position, Variant, parse_cell
+from nonet.result import Result, Status
+from nonet.solver import Method, solve_line, solve_position
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from nonet.vision.picture import Picture
+
+Photo: TypeAlias = "str | os.PathLike[str] | bytes | Image.Image | Array"
+Puzzle: TypeAlias = "str | Position | Sequence[Sequence[int]] | Array"
+
+
+def scan(
+    source: Photo,
+    *,
+    variant: Variant | str = "classic",
+    cells: Mapping[str, int | str] | None = None,
+    givens: Puzzle | None = None,
+) -> list[Result]:
+    """Read and solve every grid in a file, a folder, a file's bytes, a PIL image or an RGB array.
+
+    `cells`, such as `{"r4c5": 6}`, settles cells of the main grid. `givens` is the starting
+    puzzle, for a board on which the player's digits look like the rest.
+    """
+    options = Options(Known(Variant(variant), parse_cells(cells or {}), _starting(givens)))
+    found: Iterable[sources.Source]
+    if isinstance(source, str | os.PathLike):
+        found = sources.from_path(os.fspath(source))
+    elif isinstance(source, bytes | bytearray | memoryview):
+        found = [sources.from_stream(None, io.BytesIO(source))]
+    else:
+        from nonet.inputs.pictures import answer_picture
+
+        return answer_picture(lambda: _picture(source), None, options)
+    return list(batch.results(batch.answer_all(found, options)))
+
+
+def solve(
+    puzzle: Puzzle, variant: Variant | str = "classic", method: Method | str = "lanes"
+) -> Result:
+    """Solve one puzzle in any text form, or as 9x9 numbers. Text is never taken for a path."""
+    if isinstance(puzzle, str):
+        if variant == "classic" and method == "lanes" and (result := solve_line(puzzle)):
+            return result
+        return _only(puzzle, Options(Known(Variant(variant)), Method(method)))
+    if isinstance(puzzle, Position):
+        return solve_position(puzzle, variant, method)
+    numbers = np.asarray(puzzle)
+    if numbers.dtype.kind not in "iu":
+        raise TypeError(
+            f"expected text or 9x9 whole numbers, not {type(puzzle).__name__} of {numbers.dtype}"
+        )
+    if numbers.shape not in ((9, 9), (81,)):
+        raise ValueError(f"expected 9x9 numbers, not the shape {numbers.shape}")
+    if numbers.min() < 0 or numbers.max() > 9:
+        return Result(Status.ERROR, message="a cell holds 1 to 9, or 0 for empty")
+    return solve_position(Position(Grid.of(numbers.flat)), variant, method)
+
+
+def check(
+    board: Result | Puzzle | Photo,
+    *,
+    givens: Puzzle | None = None,
+    cell: str | None = None,
+    variant: Variant | str = "classic",
+) -> Result:
+    """Which entries are wrong and how many cells remain, with no digit revealed.
+
+    `board` is a result of `scan` or `solve`, a puzzle, or a picture, whose main grid is checked.
+    A string is puzzle text; give a file as a `Path`.
+    """
+    asked, variant = None if cell is None else parse_cell(cell), Variant(variant)
+    if isinstance(board, Result):
+        if givens is not None:
+            raise TypeError("a result has its givens already: pass `givens` to `scan` instead")
+        return coach.check(board, variant, asked)
+    if isinstance(board, str | Position | list | tuple) or np.shape(board) in ((9, 9), (81,)):  # type: ignore[arg-type]
+        result = solve(board, variant)  # type: ignore[arg-type]
+        if givens is not None and result.givens:
+            options = Options(Known(variant, givens=_starting(givens)))
+            result = answer_single(Found(result.position, line=1), options)
+    else:
+        result = scan(board, variant=variant, givens=givens)[0]  # type: ignore[arg-type]
+    return coach.check(result, variant, asked)
+
+
+def draw(source: Photo, results: Iterable[Result]) -> Image.Image:
+    """The picture with the solutions of its results written in, and mistakes and doubts ringed."""
+    from nonet.inputs.drawing import drawn
+
+    return drawn(_picture(source), list(results))
+
+
+def _picture(source: Any) -> Picture:
+    from PIL import Image
+
+    from nonet.vision.picture import Picture
+
+    if isinstance(source, Image.Image):
+        return Picture.from_image(source)
+    if isinstance(source, np.ndarray):
+        return Picture.from_array(source)
+    if isinstance(source, str | os.PathLike):
+        source = Path(source).read_bytes()
+    if isinstance(source, bytes):
+        return Picture.from_bytes(source)
+    raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(source).__name__}")
+
+
+def _only(text: str, options: Options) -> Result:
+    first, *others = islice(batch.results(answer_text(read_text(text), None, options)), 2)
+    if others and first.givens:
+        return Result(
+            Status.ERROR, message="this text holds more than one puzzle: use solve_many or scan"
+        )
+    return replace(first, line=None)
+
+
+def _starting(givens: Puzzle | None) -> Grid | None:
+    if givens is None:
+        return None
+    return solve(givens).position.givens

@@ -1,0 +1,16 @@
+"""The `nonet` command."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # NumPy's matrices here are tiny; its threads would only slow the start and defy --jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from nonet.cli.app import app
+
+    try:
+        app(prog_name="nonet")
+    except OSError as error:  # a full disk, or a folder that cannot be written
+        print(f"nonet: {error}", file=sys.stderr, flush=True)
+        os._exit(2)  # a normal exit would try to flush standard output again

@@ -1,0 +1,33 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from nonet.cli import puzzles, training
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (puzzles.solve, puzzles.read, puzzles.check, puzzles.generate, training.train):
+    app.command()(command)
+app.command("eval")(training.evaluate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"nonet {version('nonet')}")
+        raise typer.Exit
+
+
+@app.callback()
+def nonet(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Read a Sudoku from a photo, a screenshot or text; solve it, check it or export it."""

@@ -1,0 +1,88 @@
+"""The arguments that several commands share, and their way into the library's terms."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nonet.inputs import batch
+from nonet.inputs.options import Options
+from nonet.inputs.sources import Source, from_argument
+from nonet.known import Known, parse_cells
+from nonet.puzzle import Grid, Variant
+from nonet.result import Status
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="INPUT...",
+        help="A picture, text file, folder, puzzle or link, or - for standard input.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Use at most this many cores.")]
+Rules = Annotated[Variant, typer.Option(help="The rules of the puzzle.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", dir_okay=False, help="Draw it into this picture file."),
+]
+Cells = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="CELL=DIGIT", help="Say what a cell holds: r4c5=6, or r4c5=. if empty."
+    ),
+]
+Givens = Annotated[
+    str | None,
+    typer.Option(metavar="INPUT", help="The starting puzzle; every other digit is then an entry."),
+]
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    """Turn the library's complaint about a value into a usage error."""
+    try:
+        yield
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=option) from None
+
+
+def sources(inputs: list[str]) -> Iterator[Source]:
+    return chain.from_iterable(map(from_argument, inputs))
+
+
+def knowledge(variant: Variant, cells: list[str] | None, givens: str | None) -> Known:
+    with blaming("--set"):
+        settings = [
+            setting.partition("=") for option in cells or () for setting in option.split(",")
+        ]
+        settled = parse_cells({name: digit.strip() for name, _, digit in settings})
+    with blaming("--givens"):
+        return Known(
+            variant, settled, None if givens is None else _starting_puzzle(givens, variant)
+        )
+
+
+def _starting_puzzle(argument: str, variant: Variant) -> Grid:
+    first = next(batch.results(batch.answer_all(from_argument(argument), Options(Known(variant)))))
+    if first.status is not Status.SOLVED:
+        raise ValueError(first.message)
+    return first.position.givens
+
+
+def refuse_overwriting(output: Path, inputs: list[str]) -> None:
+    """Also through a link, another spelling, or a redirected standard input."""
+    if not output.exists():
+        return
+    for argument in inputs:
+        if argument == "-" or os.path.exists(argument):  # noqa: PTH110 (Path fails on long text)
+            if os.path.samestat(
+                output.stat(), os.fstat(0) if argument == "-" else Path(argument).stat()
+            ):
+                raise typer.BadParameter(
+                    f"{output} is an input: choose another name", param_hint="-o"
+                )

@@ -1,0 +1,1 @@
+"""Help for a player who wants no spoilers."""

@@ -1,0 +1,1 @@
+"""From whatever the user hands over to results, in order."""

@@ -1,0 +1,129 @@
+"""What an INPUT is: a picture, a stream of text, or something that cannot be opened."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+MAX_PICTURE_BYTES = 1 << 30
+PICTURE_SUFFIXES = frozenset(
+    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif".split()  # noqa: SIM905
+)
+PUZZLE_SUFFIXES = frozenset({".txt", ".csv", ".sdm", ".sdk", ".sdx", ".ss", ".ipuz", ".opensudoku"})
+
+_PICTURE = re.compile(
+    rb"\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II[*+]\0|MM\0[*+]"
+    rb"|....ftyp(avi[fs]|he[iv].|m[is]f1)",
+    re.DOTALL,
+)
+_UNSUPPORTED = {
+    "a PDF": re.compile(rb"%PDF-"),
+    "a video": re.compile(rb"....ftyp|\x1aE\xdf\xa3", re.DOTALL),
+}
+
+
+@dataclass
+class PictureFile:
+    name: str | None
+    content: bytes
+
+
+@dataclass
+class TextFile:
+    name: str | None
+    stream: BinaryIO
+
+
+@dataclass
+class Typed:
+    """A puzzle or a link given in place of a file."""
+
+    name: str
+
+
+@dataclass
+class Unopened:
+    name: str | None
+    cause: str
+
+
+Source = PictureFile | TextFile | Typed | Unopened
+
+
+def from_argument(argument: str) -> Iterator[Source]:
+    """An INPUT of the command line: standard input, a file, a folder, a puzzle or a link."""
+    if argument == "-":
+        yield from_stream("-", sys.stdin.buffer)
+    elif os.path.lexists(argument) or not _could_be_puzzle(argument):
+        yield from from_path(argument)
+    else:
+        yield Typed(argument)
+
+
+def _could_be_puzzle(text: str) -> bool:
+    if Path(text).suffix.lower() in PICTURE_SUFFIXES | PUZZLE_SUFFIXES:
+        return "://" in text
+    return "://" in text or text.startswith("SC") or sum(c in "0123456789." for c in text) >= 17
+
+
+def from_path(path: str) -> Iterator[Source]:
+    """A file, or the pictures and puzzle files anywhere in a folder."""
+    try:
+        if not os.path.isdir(path):  # noqa: PTH112 (Path would take "" for this folder)
+            yield from_stream(path, open(path, "rb"))  # noqa: PTH123, SIM115 (its reader closes it)
+            return
+        empty = True
+        for source in _from_folder(Path(path)):
+            empty = False
+            yield source
+        if empty:
+            yield Unopened(path, "this folder holds no pictures or puzzle files")
+    except (OSError, ValueError) as error:
+        yield Unopened(path, describe(error))
+
+
+def _from_folder(folder: Path) -> Iterator[Source]:
+    for path in sorted(folder.iterdir(), key=_natural_order):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            try:
+                yield from _from_folder(path)
+            except OSError as error:
+                yield Unopened(str(path), describe(error))
+        elif path.suffix.lower() in PICTURE_SUFFIXES | PUZZLE_SUFFIXES:
+            yield from from_path(str(path))
+
+
+def _natural_order(path: Path) -> list[str]:
+    """page2 before page10."""
+    return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name]
+
+
+def from_stream(name: str | None, stream: BinaryIO) -> Source:
+    """Told by its first bytes, whatever its name."""
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    head = buffered.peek(16)[:16]
+    unsupported = [kind for kind, signature in _UNSUPPORTED.items() if signature.match(head)]
+    if head and not unsupported and not _PICTURE.match(head):
+        return TextFile(name, buffered)
+    with buffered:
+        if not head:
+            return Unopened(name, "the file is empty")
+        if not _PICTURE.match(head):
+            return Unopened(name, f"this is {unsupported[0]}: give a screenshot of it instead")
+        content = buffered.read(MAX_PICTURE_BYTES + 1)
+    if len(content) > MAX_PICTURE_BYTES:
+        return Unopened(name, f"the picture file is over {MAX_PICTURE_BYTES >> 30} GB: shrink it")
+    return PictureFile(name, content)
+
+
+def describe(error: Exception) -> str:
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    return cause[:1].lower() + cause[1:]

@@ -1,0 +1,1 @@
+"""Boards and overlays, for the terminal and for pictures."""

@@ -1,0 +1,1 @@
+"""Synthetic pictures, data sets, metrics and the one training loop."""

@@ -1,0 +1,34 @@
+"""Scores for any classifier."""
+
+import numpy as np
+
+from nonet.arrays import Array
+
+
+def confusion(truth: Array, guess: Array, classes: int = 10) -> Array:
+    """(classes, classes) counts: a row for each true class, a column for each guess."""
+    pairs = np.ravel(truth).astype(int) * classes + np.ravel(guess)
+    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
+
+
+def accuracy(counts: Array) -> float:
+    return float(counts.trace() / max(counts.sum(), 1))
+
+
+def macro_f1(counts: Array) -> float:
+    """The mean F1 of the classes that occur or are guessed."""
+    totals = counts.sum(0) + counts.sum(1)
+    return (
+        float(np.mean(2 * counts.diagonal()[totals > 0] / totals[totals > 0]))
+        if totals.any()
+        else 0
+    )
+
+
+def reliability(confidence: Array, right: Array, edges: Array) -> tuple[Array, Array, Array]:
+    """For each occupied bin between the edges: mean confidence, share right, and count."""
+    bins = np.digitize(confidence, edges)
+    counts = np.bincount(bins)
+    used = counts > 0
+    means = (np.bincount(bins, values)[used] / counts[used] for values in (confidence, right))
+    return next(means), next(means), counts[used]

@@ -1,0 +1,1 @@
+"""From a picture to positions: locate each grid, read its cells, decode with the rules."""

@@ -1,0 +1,92 @@
+"""Ways to explain a reading as a real puzzle, each with a cost.
+
+Costs are in nats: a cost of c means e**c times less likely than what the network saw.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nonet.arrays import Array
+from nonet.puzzle import Variant
+from nonet.solver import solve_many
+from nonet.solver.cheapest import cheapest
+from nonet.vision.cells import Reading
+from nonet.vision.views import HIDDEN
+
+CLEAR = 8.5  # a cell that would cost this much to overrule is never overruled
+MISTAKE = 5.0  # the price of an entry that differs from the solution
+LEAD = 4.0  # how much dearer every other solution must be, for the best to be trusted
+CELLS = np.arange(81)
+
+
+class Explanation(NamedTuple):
+    solution: Array  # (81,)
+    digits: Array  # (81,) what is on the page, 0 for empty
+    given: Array  # (81,) bool; these digits have no other solution
+    cost: float
+
+
+def surprise(probability: Array) -> Array:
+    return np.asarray(-np.log(probability + 1e-20))
+
+
+def prices(reading: Reading) -> Array:
+    """(81, 9): the cost of each digit as each cell's solution."""
+    content, entered = reading.content, reading.entered[:, None]
+    shown = content[:, 1:HIDDEN]
+    blank = content[:, :1] + content[:, HIDDEN:]
+    wrong = entered * (shown.sum(1, keepdims=True) - shown) * np.exp(-MISTAKE)
+    # The network spreads its belief in "some digit" over nine; the solution names one.
+    costs = surprise(blank + 9 * (shown + wrong))
+    costs -= costs.min(1, keepdims=True)
+    return np.where(costs > CLEAR, np.inf, costs)
+
+
+def explain(reading: Reading, variant: Variant) -> tuple[list[Explanation], bool]:
+    """The best explanation and its closest rival if they exist, and whether the best is settled."""
+    found: list[Explanation] = []
+    for window in (LEAD + 1, LEAD + 5, LEAD + 10):
+        solutions, costs, complete = cheapest(prices(reading), window, variant)
+        if not len(costs):
+            return [], complete
+        found = sorted(_as_puzzles(reading, solutions, costs, variant), key=lambda e: e.cost)[:2]
+        if not complete or (len(found) > 1 and found[1].cost < found[0].cost + LEAD):
+            return found, False
+        if found and found[0].cost + LEAD <= costs[0] + window:
+            return found, True
+    return found, not found
+
+
+def _as_puzzles(
+    reading: Reading, solutions: Array, costs: Array, variant: Variant
+) -> Iterator[Explanation]:
+    """For each solution, the likeliest position whose givens lead to it alone, if there is one."""
+    content, entered = reading.content, reading.entered
+    seen = content[:, :HIDDEN].argmax(1)
+    blank = content[:, 0] + content[:, HIDDEN]
+    as_seen = content[CELLS, seen] * entered * np.exp(-MISTAKE) * (seen > 0)
+    as_solved = content[CELLS, solutions]  # (n, 81)
+    best = np.maximum(np.maximum(blank, as_seen), as_solved)
+    digits = np.where(best == as_solved, solutions, np.where(best == blank, 0, seen)).astype(
+        np.uint8
+    )
+    given = (digits == solutions) & (entered < 0.5)
+    # What it would cost to take any other cell for a given too, should the givens need help.
+    as_given = as_solved * (1 - entered * (digits > 0)) + content[:, HIDDEN] / 3
+    promotion = np.where(given, 0, (surprise(as_given) - surprise(best)).clip(1e-3))
+
+    def unique(puzzles: Array) -> Array:
+        return np.asarray(solve_many(puzzles, threads=1, variant=variant).counts == 1)
+
+    hopeful = np.flatnonzero(unique(solutions * (promotion < CLEAR)))
+    for i in hopeful[:12]:  # cheapest first; with more rivals than this, none leads anyway
+        kept = given[i]
+        if not unique(solutions[i : i + 1] * kept)[0]:
+            kept = promotion[i] < CLEAR
+            for cell in sorted(np.flatnonzero(kept & ~given[i]), key=lambda c: -promotion[i, c]):
+                kept[cell] = False
+                kept[cell] = not unique(solutions[i : i + 1] * kept)[0]
+        cost = float(costs[i] + promotion[i] @ kept)
+        yield Explanation(solutions[i], np.where(kept, solutions[i], digits[i]), kept, cost)

@@ -1,0 +1,47 @@
+"""Every grid in a picture."""
+
+from collections.abc import Iterator
+
+from nonet.vision.finder import Window, find, tiles
+from nonet.vision.fitting import Fit, fit, flat_lattice
+from nonet.vision.picture import Picture
+
+CONVINCING = 0.75  # a lattice's score
+WORTH_READING = 0.3  # when nothing is convincing, the cells may still prove to be a Sudoku
+SMALL = 1 / 40  # a cell's share of the picture: where one grid is this small, others may be missed
+
+
+def _searches(picture: Picture) -> Iterator[list[Window]]:
+    """The whole picture; then from further back; then closer and closer."""
+    whole = Window(0, 0, picture.width, picture.height)
+    yield [whole]
+    yield [whole._replace(side=170), *tiles(picture, 0.5)]
+    if max(picture.width, picture.height) > 1000:
+        yield tiles(picture, 0.22)
+
+
+def locate(picture: Picture) -> list[Fit]:
+    """The convincing grids or, failing those, the doubtful ones."""
+    fits: list[Fit] = []
+    for depth, windows in enumerate(_searches(picture)):
+        for window in windows:
+            for corners in find(picture, window):
+                guess = flat_lattice(corners)
+                if any(f.score > CONVINCING and f.lattice.contains(guess.centre) for f in fits):
+                    continue
+                if (found := fit(picture, guess)) and found.score > WORTH_READING:
+                    fits = _without_overlaps([*fits, found])
+        if convincing := [f for f in fits if f.score > CONVINCING]:
+            largest = max(f.lattice.pitch for f in convincing)
+            if depth or largest > SMALL * max(picture.width, picture.height):
+                return convincing
+    return fits
+
+
+def _without_overlaps(fits: list[Fit]) -> list[Fit]:
+    kept: list[Fit] = []
+    for new in sorted(fits, key=lambda found: -found.score):
+        a = new.lattice
+        if not any(a.contains(b.centre) or b.contains(a.centre) for b, _ in kept):
+            kept.append(new)
+    return kept

@@ -1,0 +1,64 @@
+"""The whole reader."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nonet.known import Known
+from nonet.puzzle import cell_name
+from nonet.result import Result, Status
+from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
+from nonet.vision.decode import FEWEST_GIVENS, SURE, decode
+from nonet.vision.locate import CONVINCING, locate
+from nonet.vision.picture import Picture
+from nonet.vision.views import HIDDEN
+
+NO_GRID = "no 9x9 Sudoku found: show the whole grid, sharp and fairly straight on"
+MOST_HIDDEN = 12  # cells; a grid with more is a neighbour that the picture only grazes
+
+
+def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
+    """Every Sudoku in the picture, the main one first. What is `known` concerns that one."""
+    known = known or Known()
+    readings = sorted(_readings(picture), key=lambda reading: -_prominence(picture, reading))
+    results = [
+        _conclude(picture, reading, known if reading is readings[0] else Known(known.variant))
+        for reading in readings
+    ]
+    return results or [Result(Status.NO_GRID, message=NO_GRID)]
+
+
+def _readings(picture: Picture) -> list[Reading]:
+    readings = [
+        reading
+        for lattice, score in locate(picture)
+        if _is_sudoku(reading := read_cells(picture, lattice), convincing=score > CONVINCING)
+    ]
+    whole = [r for r in readings if r.content[:, HIDDEN].sum() <= MOST_HIDDEN]
+    return whole or readings
+
+
+def _is_sudoku(reading: Reading, convincing: bool) -> bool:
+    """Doubtful lines need clear digits to vouch for them; good lines need only a few."""
+    sure = reading.content[:, :HIDDEN].max(1) > SURE
+    digits = (sure & (reading.content.argmax(1) > 0)).sum()
+    return bool(digits >= 4 if convincing else digits >= FEWEST_GIVENS and sure.sum() >= 72)
+
+
+def _prominence(picture: Picture, reading: Reading) -> float:
+    """Photographers make their puzzle large and central; a full grid is yesterday's answer."""
+    off_centre = np.abs(reading.lattice.centre / (picture.width, picture.height) - 0.5).max()
+    printed = (1 - reading.content[:, 0]) @ (1 - reading.written)
+    return float(reading.lattice.pitch * (1 - off_centre) * (0.6 if printed > 75 else 1))
+
+
+def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
+    lattice = reading.lattice
+    result = decode(reading.knowing(known), known.variant)
+    if result.status is not Status.SOLVED or result.uncertain or result.mistakes:
+        reading = read_closely(picture, lattice)
+        result = decode(reading.knowing(known), known.variant)
+    empty = np.frombuffer(result.position.grid.digits, np.uint8) == 0
+    empty[list(known.cells)] = False
+    marks = read_marks(picture, lattice, np.flatnonzero(empty & (reading.marked > 0.5)))
+    return replace(result, marks={cell_name(c): held for c, held in marks.items()}, lattice=lattice)
