@@ -65,7 +65,7 @@ def draw_app(content: Content, fonts: Fonts, dice: Dice) -> Board:
     dx, dy = dice.within(0.03) * ruling.pitch, dice.within(0.06) * ruling.pitch
     red = replace(entry_pen, colour=np.array([235, dice.uniform(20, 90), dice.uniform(20, 100)]))
     errors = 0.1 * (cue != "none" and dice.chance(0.3))
-    for cell in np.flatnonzero(content.givens + content.entries):
+    for cell in np.flatnonzero(content.givens + content.entries).tolist():
         x, y = ruling.centre(cell)
         if content.givens[cell]:
             glyph, pen = font.glyph(int(content.givens[cell])), given_pen
@@ -105,7 +105,7 @@ def _paint_ground(
         seen = (rows == rows[chosen]) | (columns == columns[chosen])
         seen |= (boxes == boxes[chosen]) & dice.chance(0.7)
         colour = theme.highlight()
-        for cell in np.flatnonzero(seen):
+        for cell in np.flatnonzero(seen).tolist():
             fill(canvas, ruling.cell(cell), colour, 0.6 if shade_givens else 1)
     if dice.chance(0.6):
         same = (digits == digits[chosen]) & (digits > 0) & dice.chance(0.6)
@@ -145,7 +145,7 @@ def _draw_marks(
     room = ruling.pitch - ruling.thin
     size, reach = min(most, room * dice.uniform(0.15, 0.27)), room * dice.uniform(0.25, 0.33)
     lit, lit_colour = dice.randint(1, 9) * dice.chance(0.2), dice.colour(60, 240)
-    for cell in np.flatnonzero(content.marks.any(1)):
+    for cell in np.flatnonzero(content.marks.any(1)).tolist():
         x, y = ruling.centre(cell)
         digits = (np.flatnonzero(content.marks[cell]) + 1).tolist()
         height, cell_pen = size, _legible(pen, canvas, x, y)

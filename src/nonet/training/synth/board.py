@@ -99,7 +99,7 @@ class Ruling:
         return np.asarray(self.houses()[2] % 2 == self.dice.randrange(2))
 
     def shade(self, canvas: Array, cells: Array, colour: Array, rounding: float = 0) -> None:
-        for cell in np.flatnonzero(cells):
+        for cell in np.flatnonzero(cells).tolist():
             fill(canvas, self.cell(cell, 3 if rounding else 0), colour, rounding=rounding)
 
     def _lines(self, thick: bool, gap: float) -> Iterator[Box]:

@@ -58,7 +58,7 @@ def _print(
     # Printed answers often set the puzzle's own digits in bold. All of them count as givens.
     bold_share = 0.35 * (content.givens.all() and dice.chance(0.4))
     bold = replace(pen, spread=pen.spread + 0.8)
-    for cell in np.flatnonzero(content.givens):
+    for cell in np.flatnonzero(content.givens).tolist():
         x, y = ruling.centre(cell)
         glyph = font.glyph(int(content.givens[cell]))
         write(canvas, glyph, x + dx, y + dy, height, bold if dice.chance(bold_share) else pen, dice)

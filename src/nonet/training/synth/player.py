@@ -50,7 +50,7 @@ class Player:
         self.mark_habit = dice.weighted({"rows": 6, "corners": 2, "keypad": 1.5, "middle": 1})
 
     def play(self, content: Content) -> None:
-        dice, open_cells = self.dice, np.flatnonzero(content.givens == 0)
+        dice, open_cells = self.dice, np.flatnonzero(content.givens == 0).tolist()
         rubbing, leaving, dithering = (
             dice.uniform(0, 0.5) * dice.chance(p) for p in (0.4, 0.3, 0.3)
         )
@@ -71,7 +71,7 @@ class Player:
 
     def enter(self, digits: Array) -> None:
         dice = self.dice
-        for cell in np.flatnonzero(digits):
+        for cell in np.flatnonzero(digits).tolist():
             x, y = dice.gauss(0, self.drift), dice.gauss(0, self.drift)
             digit, size = int(digits[cell]), self.size * dice.uniform(0.88, 1.12)
             if dice.chance(0.02):  # gone over twice

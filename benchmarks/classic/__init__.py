@@ -1,0 +1,1 @@
+"""The classic ways to read a Sudoku, for comparison."""

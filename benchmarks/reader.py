@@ -1,0 +1,76 @@
+"""Time the reader on one core, from file to solution, beside general OCR.
+
+python benchmarks/reader.py [PATH/ocr_baseline.py]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from PIL import Image
+
+import nonet
+from nonet.vision.picture import limit_threads
+
+DEV = Path(os.environ["NONET_DATA"], "pictures/dev")
+
+
+def milliseconds(job: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
+def pictures(folder: str) -> list[Path]:
+    return sorted(path for path in (DEV / folder).iterdir() if path.suffix != ".jsonl")
+
+
+def half_scale_decode(path: Path) -> None:
+    with Image.open(path) as image:
+        image.draft("RGB", (image.width // 2, image.height // 2))
+        image.load()
+
+
+def fresh_process(path: Path, **environment: str) -> str:
+    """Linux counts a parent's memory in its child's peak, so the child reports its own."""
+    peak = "print(*[line for line in open('/proc/self/status') if 'VmHWM' in line])"
+    script = f"import atexit, nonet.cli; atexit.register(lambda: {peak}); nonet.cli.main()"
+    start = time.perf_counter()
+    output = subprocess.check_output(
+        [sys.executable, "-c", script, "solve", path], env=os.environ | environment, text=True
+    )
+    return f"{time.perf_counter() - start:.2f} s, {int(output.split()[-2]) / 1024:.0f} MB"
+
+
+def main() -> None:
+    limit_threads()
+    printed = pictures("printed")
+    nonet.scan(printed[0])
+    medians = {}
+    for folder in ("printed", "wild", "screens", "handwritten", "filled", "no-grid"):
+        medians[folder] = median(milliseconds(partial(nonet.scan, p)) for p in pictures(folder))
+        print(f"{folder:12} {medians[folder]:6.1f} ms at the median")
+    for baseline in sys.argv[1:]:
+        lines = subprocess.check_output([sys.executable, baseline, *printed]).splitlines()
+        theirs = median(json.loads(line)["milliseconds"] for line in lines)
+        print(f"OCR, printed {theirs:6.1f} ms: {theirs / medians['printed']:.1f} times as long")
+    for path in pictures("full-size"):
+        ours, decode = (milliseconds(partial(job, path)) for job in (nonet.scan, half_scale_decode))
+        print(f"{path.name}: {ours:.0f} ms, {ours / decode:.1f} times its half-scale decode")
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first ever run", "fresh process"):
+            print(f"{name}: {fresh_process(printed[0], NUMBA_CACHE_DIR=cache)}")
+
+
+if __name__ == "__main__":
+    main()
