@@ -35,7 +35,8 @@ def with_mistake(position: Position, dice: Dice) -> tuple[Position, tuple[str, .
 def boards(kind: str, split: str, count: int) -> Iterator[tuple[Scene, Label]]:
     """For `writers`, 30% to all of the open cells are filled, and every other board has a slip."""
     dice, fonts = Dice(f"{kind} {split}"), Fonts()
-    hands = Hands(fonts, Path(os.environ["NONET_DATA"], "digits"), split, ["swiss", "pendigits"])
+    writers = ["swiss", "pendigits" if split == "test" else "mnist"]
+    hands = Hands(fonts, Path(os.environ["NONET_DATA"], "digits"), split, writers)
     puzzles = generate(count, seed=dice.getrandbits(32), symmetry=Symmetry.ROTATIONAL)
     for number, givens in enumerate(puzzles):
         solution, position, mistakes = solve(givens).solution, Position(givens), ()

@@ -15,7 +15,7 @@ from nonet.training.synth.paper import draw_paper
 from nonet.training.synth.scene import content_of, photograph, play
 
 HERE = Path(__file__).parent
-SEEDS = {"newspaper": 0, "in-progress": 0, "app": 0}  # picked for their looks
+SEEDS = {"newspaper": 5, "in-progress": 8, "app": 2}  # picked for their looks
 
 
 def picture(name: str, seed: int, hands: Hands) -> tuple[nonet.Position, np.ndarray]:

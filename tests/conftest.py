@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,3 +12,24 @@ def data():
     if "NONET_DATA" not in os.environ:
         pytest.skip("NONET_DATA is not set")
     return Path(os.environ["NONET_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """Each example's label, with its `path`, by its name without the suffix."""
+    folder = Path(__file__).parents[1] / "examples"
+    labels = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
+    return {
+        Path(label["file"]).stem: SimpleNamespace(path=folder / label["file"], **label)
+        for label in labels
+    }
+
+
+@pytest.fixture(scope="session")
+def newspaper(examples):
+    return examples["newspaper"]
+
+
+@pytest.fixture(scope="session")
+def in_progress(examples):
+    return examples["in-progress"]

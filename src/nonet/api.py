@@ -53,7 +53,7 @@ def scan(
     else:
         from nonet.inputs.pictures import answer_picture
 
-        return answer_picture(lambda: _picture(source), None, options)
+        return answer_picture(lambda: _picture(source), options)
     return list(batch.results(batch.answer_all(found, options)))
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -76,13 +76,10 @@ def _starting_puzzle(argument: str, variant: Variant) -> Grid:
 
 def refuse_overwriting(output: Path, inputs: list[str]) -> None:
     """Also through a link, another spelling, or a redirected standard input."""
-    if not output.exists():
-        return
     for argument in inputs:
-        if argument == "-" or os.path.exists(argument):  # noqa: PTH110 (Path fails on long text)
-            if os.path.samestat(
-                output.stat(), os.fstat(0) if argument == "-" else Path(argument).stat()
-            ):
+        with suppress(OSError, ValueError):  # either may be no file
+            file = os.fstat(0) if argument == "-" else Path(argument).stat()
+            if os.path.samestat(output.stat(), file):
                 raise typer.BadParameter(
                     f"{output} is an input: choose another name", param_hint="-o"
                 )

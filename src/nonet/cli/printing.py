@@ -35,6 +35,7 @@ def _title(result: Result) -> str:
     source = source if len(source) <= 80 else f"{source[:40]}...{source[-37:]}"
     if result.line and result.status is not Status.ERROR:  # an error names its own line
         return _printable(f"{source}, line {result.line}")
+    source += f", page {result.page}" * bool(result.page)
     return _printable(source + f", grid {result.index}" * (result.index > 1 and not result.line))
 
 

@@ -177,7 +177,7 @@ def _drawing(
     found = list(
         map(shown, islice(results(answer_all([source], options)), None if is_picture else 2))
     )
-    if len(found) > 1 and not is_picture:
+    if found[-1].page or (len(found) > 1 and not is_picture):
         raise one_only
     yield from found
     if found[0].givens:

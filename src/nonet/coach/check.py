@@ -9,6 +9,7 @@ from nonet.result import Result, Status
 from nonet.solver import solve_many
 
 MOST_TRIALS = 100_000  # sets of cells of one size; enough for three slips that clash with nothing
+MOST_REMOVED = 10
 MOST_CHOICES = 4
 
 
@@ -43,10 +44,10 @@ def _with_suspects(result: Result, removals: list[frozenset[Cell]]) -> Result:
 
 
 def fewest_removals(grid: Grid, variant: Variant = Variant.CLASSIC) -> list[frozenset[Cell]]:
-    """Every smallest set of cells without which the grid has a solution; none if that is too hard."""
+    """Every smallest set of cells without which the grid has a solution; none if too hard."""
     pairs, filled = [clash.cells for clash in clashes(grid, variant)], grid.filled
     trials: list[frozenset[Cell]] = [frozenset()]
-    while True:
+    for _ in range(MOST_REMOVED + 1):
         puzzles = np.tile(np.frombuffer(grid.digits, np.uint8), (len(trials), 1))
         puzzles[np.arange(len(trials))[:, None], np.array(list(map(list, trials)), int)] = 0
         solvable = np.flatnonzero(solve_many(puzzles, limit=1, threads=1, variant=variant).counts)
@@ -60,3 +61,4 @@ def fewest_removals(grid: Grid, variant: Variant = Variant.CLASSIC) -> list[froz
             if len(larger) > MOST_TRIALS:
                 return []
         trials = list(larger)
+    return []

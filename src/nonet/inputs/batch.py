@@ -27,14 +27,13 @@ def answer_all(sources: Iterable[Source], options: Options) -> Iterator[Answer]:
         for source in chain(first, sources):
             yield from answer(source, options)
         return
-    alone = replace(options, jobs=1)
     pool = ThreadPoolExecutor(jobs, "nonet-reader")
     waiting: deque[Future[list[Answer]]] = deque()
     try:
         for source in chain(first, sources):
             is_picture = isinstance(source, PictureFile)
             if is_picture:
-                waiting.append(pool.submit(list, answer(source, alone)))
+                waiting.append(pool.submit(list, answer(source, options)))
             while len(waiting) > 2 * jobs * is_picture:
                 yield from waiting.popleft().result()
             if not is_picture:

@@ -4,7 +4,7 @@ import gzip
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from nonet.arrays import Array
 Split = Literal["train", "validation", "test"]
 
 SWISS_HELD_OUT: dict[str, Split] = {"0017": "validation", "0020": "test", "0021": "test"}
-PENDIGITS_VALIDATION = {"train-1", "train-2", "train-3"}
 MNIST_VALIDATION = 5000  # from the end of its training file
 
 
@@ -62,14 +61,12 @@ def bhmsds(folder: Path, split: Split) -> list[Sample]:
 
 
 def pendigits(folder: Path, split: Split) -> list[Sample]:
-    def split_of(row: dict[str, Any]) -> str:
-        return "validation" if row["writer"] in PENDIGITS_VALIDATION else str(row["split"])
-
+    """Split as its authors split it, into training and test writers."""
     with gzip.open(folder / "pendigits.jsonl.gz") as lines:
         return [
             Sample(row["label"], row["writer"], [np.array(s) for s in row["strokes"] if s])
             for row in map(json.loads, lines)
-            if split_of(row) == split
+            if row["split"] == split
         ]
 
 

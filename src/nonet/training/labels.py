@@ -68,7 +68,9 @@ def read_labels(folder: Path, additions: Path | None = None) -> list[Label]:
     return [
         Label(
             folder / name,
-            *(_grid(row, field) for field in ("digits", "givens", "solution")),
+            digits=_grid(row, "digits"),
+            givens=_grid(row, "givens"),
+            solution=_grid(row, "solution"),
             corners=np.array(row["corners"], np.float32) if row.get("corners") else None,
             marks=row.get("marks"),
             marked=tuple(row.get("marked", ())),

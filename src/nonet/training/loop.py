@@ -44,7 +44,7 @@ def _device() -> torch.device:
 
 def _has_bfloat16() -> bool:
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
     return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 

@@ -41,7 +41,7 @@ def plot_sheet(pictures: Sequence[tuple[Array, str]], path: Path) -> None:
 
 
 def plot_reliability(sets: Mapping[str, tuple[Array, Array]], path: Path) -> None:
-    """Each set is (confidence, whether right). Doubt is on log scales, where the small risks show."""
+    """Each set is (confidence, whether right). Log scales let the small risks show."""
     figure = Figure(figsize=(5.5, 4.5), layout="constrained")
     axes = figure.subplots()
     axes.loglog([1e-5, 1], [1e-5, 1], ":", color="grey", label="perfect calibration")

@@ -52,7 +52,7 @@ class Sources:
         if self.digits is None:
             yield "training without --digits: handwriting will be drawn from letterforms and fonts"
         if lost := len(self.labelled) - len(self.flattened):
-            yield f"leaving out {lost} of {len(self.labelled)} photos: their labelled grid was not found"
+            yield f"leaving out {lost} of {len(self.labelled)} photos: their grid was not found"
 
     def material(self, split: Split, seed: str) -> Material:
         studio = Studio(Hands(Fonts(), self.digits, split, self.writers), Dice(seed))

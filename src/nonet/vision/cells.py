@@ -80,7 +80,9 @@ def _reading(picture: Picture, lattice: Lattice, logits: Array) -> Reading:
     reach = IN_FRAME * lattice.pitch
     cut_off = ~(picture.shows(x - reach, y - reach) & picture.shows(x + reach, y + reach))
     content[cut_off] = np.eye(HIDDEN + 1)[HIDDEN]
-    return Reading(lattice, content, *(sigmoid(x[:, 0]) for x in (entered, written, marked)))
+    return Reading(
+        lattice, content, sigmoid(entered[:, 0]), sigmoid(written[:, 0]), sigmoid(marked[:, 0])
+    )
 
 
 def read_cells(picture: Picture, lattice: Lattice) -> Reading:

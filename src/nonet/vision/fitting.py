@@ -50,10 +50,10 @@ def fit(picture: Picture, lattice: Lattice) -> Fit | None:
         if better is None or (attempt and better.score < HOPELESS):
             return None
         moved = np.abs(better.lattice.nodes - lattice.nodes).max() / lattice.pitch
-        lattice = better.lattice
-        if moved < SETTLED and (attempt or better.score > 0.85):
+        lattice, score = better
+        if moved < SETTLED and (attempt or score > 0.85):
             return better
-    return better._replace(score=0.8 * better.score) if _plausible(picture, lattice) else None
+    return Fit(lattice, 0.8 * score) if _plausible(picture, lattice) else None
 
 
 def _plausible(picture: Picture, lattice: Lattice) -> bool:

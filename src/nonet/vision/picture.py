@@ -6,6 +6,7 @@ import io
 import math
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import cv2
@@ -19,6 +20,7 @@ from nonet.lattice import Lattice
 T = TypeVar("T")
 
 MAX_PIXELS = 260_000_000  # phones reach 200 million
+TOO_LARGE = f"the picture has over {MAX_PIXELS // 10**6} megapixels: shrink it"
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 FIRST_LOOK = 1500  # a larger JPEG is decoded at a fraction of its size, unless a grid proves small
 
@@ -38,16 +40,19 @@ def limit_threads() -> None:
 
 
 def _open(content: bytes) -> Image.Image:
-    too_large = PictureError(f"the picture has over {MAX_PIXELS // 10**6} megapixels: shrink it")
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=FORMATS)
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise PictureError(TOO_LARGE) from None
     except UnidentifiedImageError:
         raise PictureError("not a picture, or its header is damaged") from None
+    return _within_limit(image)
+
+
+def _within_limit(image: Image.Image) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
-        raise too_large
+        raise PictureError(TOO_LARGE)
     return image
 
 
@@ -116,6 +121,20 @@ class Picture:
         if image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
             size = size[::-1]
         return cls(size, lambda level: _decoded(lambda: decode(level)), level)
+
+    @classmethod
+    def pages(cls, content: bytes) -> list[Callable[[], Picture]]:
+        """A loader for each page. Only a TIFF has several; other files' frames repeat one scene."""
+        if content.startswith((b"II", b"MM")):
+            image = _decoded(lambda: _open(content))
+            count = _decoded(lambda: getattr(image, "n_frames", 1))
+            return [partial(cls._page, image, number) for number in range(count)]
+        return [partial(cls.from_bytes, content)]
+
+    @classmethod
+    def _page(cls, image: Image.Image, number: int) -> Picture:
+        _decoded(lambda: image.seek(number))
+        return cls.from_image(_within_limit(image))
 
     def colour(self, level: int = 0) -> Array:
         if level not in self._colour:

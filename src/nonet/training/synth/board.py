@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -105,7 +106,7 @@ class Ruling:
     def _lines(self, thick: bool, gap: float) -> Iterator[Box]:
         half = (self.thick if thick else self.thin) / 2
         ends = self.xs if gap else [self.xs[0], self.xs[-1]]
-        for start, stop in zip(ends, ends[1:], strict=False):
+        for start, stop in pairwise(ends):
             for i in range(1, self.size):
                 if (i % self.box[0] == 0) == thick:
                     yield self.xs[i] - half, start + gap, self.xs[i] + half, stop - gap

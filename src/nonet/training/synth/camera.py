@@ -42,17 +42,19 @@ def defocus(image: Array, most: float, dice: Dice) -> Array:
 
 def _light(height: int, width: int, dice: Dice) -> Array:
     """Uneven light, with the shadow of a hand or a phone, a crease, or a screen's moire."""
-    light = np.exp(dice.clouds(_ROUGH, dice.randint(2, 5)) * np.float32(dice.uniform(0, 0.22)))
+    light: Array = np.exp(
+        dice.clouds(_ROUGH, dice.randint(2, 5)) * np.float32(dice.uniform(0, 0.22))
+    )
     light = cv2.resize(
         light * np.float32(dice.triangular(0.4, 1.15, 0.95) / light.mean()), (width, height)
     )
     if dice.chance(0.3):
         shape = cv2.resize(dice.clouds(_ROUGH, dice.randint(2, 6)), (width, height))
         edge = np.float32(dice.scale(2, 60))
-        light *= 1 - np.float32(dice.uniform(0.15, 0.6)) * np.clip(shape * edge, 0, 1)
+        light = light * (1 - np.float32(dice.uniform(0.15, 0.6)) * np.clip(shape * edge, 0, 1))
     if dice.chance(0.05):
         waves = dice.within(1.2) * np.arange(width) + dice.within(1.2) * np.arange(height)[:, None]
-        light *= 1 + np.float32(dice.uniform(0.02, 0.09)) * np.sin(waves, dtype=np.float32)
+        light = light * (1 + np.float32(dice.uniform(0.02, 0.09)) * np.sin(waves, dtype=np.float32))
     return np.asarray(light)
 
 
@@ -103,4 +105,4 @@ def bend(size: int, reach: float, dice: Dice) -> Array:
         lean = 0.7 * dice.normal(2) + np.linspace(-1, 1, size)[:, None] * [0, dice.within(1)]
         curl = (profile - profile.mean())[None, :, None] * lean[:, None]
         shifts += curl if dice.chance(0.5) else curl.transpose(1, 0, 2)[..., ::-1]
-    return shifts * np.float32(reach)
+    return np.asarray(shifts * np.float32(reach))

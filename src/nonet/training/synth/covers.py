@@ -16,12 +16,14 @@ def cover(image: Array, dice: Dice) -> tuple[Array, Array]:
     thing = dice.weighted({"finger": 4, "glare": 3, "object": 2})
     if thing == "finger":
         base = tip + SIDE * dice.normal(2)
-        cv2.line(mask, tip.astype(int), base.astype(int), (255,), dice.randint(40, 110))
+        cv2.line(
+            mask, tip.astype(int).tolist(), base.astype(int).tolist(), (255,), dice.randint(40, 110)
+        )
         colour = np.array([1, dice.uniform(0.62, 0.85), dice.uniform(0.5, 0.72)])
         colour *= dice.uniform(80, 245)
     else:
         axes = (dice.randint(24, 75), dice.randint(24, 75))
-        cv2.ellipse(mask, tip.astype(int), axes, dice.uniform(0, 180), 0, 360, (255,), -1)
+        cv2.ellipse(mask, tip.astype(int).tolist(), axes, dice.uniform(0, 180), 0, 360, (255,), -1)
         colour = np.full(3, 255) if thing == "glare" else dice.grey(0, 255, 35)
     softness = dice.randint(15, 45) if thing == "glare" else dice.randint(1, 9)
     alpha = cv2.blur(mask, (softness, softness)) / np.float32(255)

@@ -137,7 +137,7 @@ class Typesetter:
             gap = round(pitch * dice.choice([0, dice.uniform(0, 0.7)]))
             self._clutter(image, self._beside(place, width, height, gap), paper)
         if dice.chance(0.2):
-            rows, gap = dice.randint(1, 2), pitch * dice.uniform(0.2, 1.2)
+            rows, gap = dice.randint(1, 2), round(pitch * dice.uniform(0.2, 1.2))
             keys = self.boards() if dice.chance(0.5) else board
             top = dice.choice([place.top + place.height + gap, place.top - gap - rows * pitch])
             strip = keys[MARGIN - 2 : MARGIN + rows * PITCH + 2, MARGIN - 2 : 2 - MARGIN]
@@ -201,7 +201,8 @@ class Typesetter:
         dice = self.dice
         blobs = dice.clouds(256, dice.choice([3, 8, 25, 90]), dice.choice([3, 8, 25, 90]))
         blobs = np.clip(blobs * dice.choice([1, 1, 10]), -1.5, 1.5) * dice.uniform(0, 50)
-        return cv2.convertScaleAbs(blobs + dice.uniform(20, 220) + dice.clouds(256, 60) * 5)
+        grain = 5 * dice.clouds(256, 60)
+        return np.asarray(cv2.convertScaleAbs(blobs + dice.uniform(20, 220) + grain))
 
     def _ruled(self, across: int, down: int, paper: int) -> Array:
         """A crossword, a chessboard, a table or squared paper."""

@@ -105,7 +105,7 @@ def _binary(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def loss(output: Tensor, target: Tensor) -> dict[str, Tensor]:
-    content, entered, written, marked, pose = output.flatten(0, 1).split(CELL_OUTPUTS, 1)
+    content, entered, written, marked, pose = torch.split(output.flatten(0, 1), CELL_OUTPUTS, 1)
     labels = target.flatten(0, 1)
     return {
         "content": cross_entropy(content, labels[:, 0], ignore_index=UNKNOWN),
