@@ -1,6 +1,7 @@
 """From a trained network to the ONNX file that ships."""
 
 import logging
+import re
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -14,7 +15,8 @@ from torch import nn
 
 from nonet.arrays import Array
 
-TRUNK = "/shapes/"  # the layers under this name do nearly all the work, and run in int8
+# These layers do nearly all the work, and run in int8. The first, with three inputs, gains nothing.
+TRUNK = re.compile(r"/shapes/shapes\.[1-9]")
 
 
 class _Feeder(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -46,7 +48,7 @@ def export(
             opset_version=17,
             dynamo=False,
         )
-        if any(node.name.startswith(TRUNK) for node in onnx.load(draft).graph.node):
+        if any(TRUNK.match(node.name) for node in onnx.load(draft).graph.node):
             _quantise(draft, inputs)
         model = onnx.load(draft)
     onnx.helper.set_model_props(model, notes)
@@ -65,11 +67,12 @@ def _quantise(path: Path, inputs: Sequence[Array]) -> None:
             path,
             _Feeder(inputs),
             nodes_to_quantize=[
-                n.name for n in onnx.load(path).graph.node if n.name.startswith(TRUNK)
+                n.name for n in onnx.load(path).graph.node if TRUNK.match(n.name)
             ],
             activation_type=quantization.QuantType.QUInt8,
             per_channel=True,
             reduce_range=True,  # full-range weights overflow on processors without VNNI
+            extra_options={"CalibMovingAverage": True},  # so that one outlier sets no range
         )
     finally:
         logging.disable(logging.NOTSET)

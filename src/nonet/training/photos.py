@@ -1,5 +1,7 @@
 """Real photos, flattened into the same boards and pages as the synthesiser makes."""
 
+from itertools import chain
+
 import numpy as np
 
 from nonet.arrays import Array
@@ -10,7 +12,7 @@ from nonet.training.synth.board import PITCH, SIDE, UNKNOWN, Board
 from nonet.training.synth.page import PAGE, Page, Place
 from nonet.vision.cells import read_cells
 from nonet.vision.fitting import fit, flat_lattice
-from nonet.vision.locate import CONVINCING, locate
+from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
 from nonet.vision.views import View
 
@@ -31,8 +33,8 @@ def labelled_lattice(picture: Picture, label: Label) -> Lattice | None:
         guess = flat_lattice(label.corners)
         found = fit(picture, guess)
         if found and np.abs(found.lattice.corners - label.corners).max() < 0.5 * guess.pitch:
-            return found.lattice if found.score > CONVINCING else guess
-    for found in locate(picture):
+            return found.lattice if found.convincing else guess
+    for found in chain.from_iterable(locate(picture)):
         reading = read_cells(picture, found.lattice)
         if (reading.content.argmax(1) == digits_of(label.digits)).sum() >= SAME_GRID:
             return reading.lattice

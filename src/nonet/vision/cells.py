@@ -32,6 +32,12 @@ class Reading:
     marked: Array  # (81,) that it has pencil marks, if it has no digit
     roles_known: bool = False  # `entered` is the user's word
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether a second look is unlikely to change any digit, or any digit's role."""
+        role_doubt = np.minimum(self.entered, 1 - self.entered) * (1 - self.content[:, 0])
+        return bool(self.content.max(1).min() > 0.97 and role_doubt.max() < 0.2)
+
     def knowing(self, known: Known) -> Reading:
         """With what the user knows in place of what the network guessed."""
         content, entered = self.content.copy(), self.entered.copy()

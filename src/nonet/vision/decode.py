@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nonet.arrays import Array
-from nonet.puzzle import Grid, Position, Variant, cell_name, cell_names
+from nonet.puzzle import Grid, Position, Variant, cell_name, cell_names, clashes
 from nonet.result import Correction, Result, Status
 from nonet.solver import solve_position
 from nonet.vision.cells import Reading
@@ -16,6 +16,7 @@ SURE = 0.9  # a cell read with less probability than this is listed as uncertain
 SETTLE = 5.0  # nats: the most that the rules may overrule a given by, and still be trusted
 SETTLE_ALL = 0.2  # nats a given on top of that, for all such cells together
 BLAME = 6.0  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
+MANY_CLASHING = 8  # cells
 FEWEST_GIVENS = 17  # of any classic puzzle with one solution
 
 
@@ -41,17 +42,16 @@ def _other_roles(reading: Reading) -> list[Array]:
 
 def _verdict(reading: Reading, variant: Variant) -> Result:
     found, settled = explain(reading, variant)
-    seen = reading.content.argmax(1)
-    doubtful = (reading.content.max(1) < SURE) | (seen == HIDDEN)
     if not found:
-        return _unexplained(reading, doubtful, settled, variant)
+        return _as_seen(reading, settled, variant)
 
-    best, hidden = found[0], seen == HIDDEN
+    best, seen = found[0], reading.content.argmax(1)
+    hidden = seen == HIDDEN
     overruled = (best.digits != seen % HIDDEN) | (hidden & best.given)
     recast = (best.digits > 0) & (best.given != (reading.entered < 0.5))
     wrong = (best.digits > 0) & (best.digits != best.solution)
     plainly_wrong = wrong & _plainly_wrong(reading, best)
-    doubtful |= overruled | recast | (wrong & ~plainly_wrong)
+    doubtful = _faint(reading, best) | overruled | recast | (wrong & ~plainly_wrong)
     result = Result.of(
         _position(best.digits, best.given),
         Status.SOLVED,
@@ -66,9 +66,28 @@ def _verdict(reading: Reading, variant: Variant) -> Result:
     strained = _strained(reading, best) | (hidden & best.given)
     if settled and not strained.any():
         return result
+    if _plainly_invalid(reading, variant):
+        return _as_seen(reading, settled, variant)
     for rival in found[1:]:
         strained |= (rival.digits != best.digits) | (rival.given != best.given)
     return _unsure(result, strained if strained.any() else doubtful, doubtful)
+
+
+def _faint(reading: Reading, best: Explanation) -> Array:
+    """The cells where it is not sure that there is a digit at all, or that there is none."""
+    content = reading.content
+    empty = content[:, 0]
+    digit = np.maximum(content[CELLS, best.solution], content[CELLS, best.digits] * (best.digits > 0))
+    # A digit that agrees with the solution has no other rivals: slips are rarer than doubts.
+    sureness = np.where(best.digits > 0, digit / (digit + empty + content[:, HIDDEN]), empty)
+    return np.asarray(sureness < SURE)
+
+
+def _plainly_invalid(reading: Reading, variant: Variant) -> bool:
+    """Whether clear givens clash so often that no doubt elsewhere could make this a puzzle."""
+    clear = (reading.content.max(1) > SURE) & (reading.entered < 0.5)
+    grid = Grid.of((reading.content.argmax(1) % HIDDEN * clear).tolist())
+    return len({cell for clash in clashes(grid, variant) for cell in clash.cells}) >= MANY_CLASHING
 
 
 def _plainly_wrong(reading: Reading, best: Explanation) -> Array:
@@ -90,12 +109,14 @@ def _strained(reading: Reading, best: Explanation) -> Array:
     return np.asarray((strain > 0.01) & too_far)
 
 
-def _unexplained(reading: Reading, doubtful: Array, settled: bool, variant: Variant) -> Result:
+def _as_seen(reading: Reading, settled: bool, variant: Variant) -> Result:
     """No nearby reading is a puzzle with one solution, so report the grid just as it looks."""
     digits = reading.content.argmax(1) % HIDDEN
     result = solve_position(_position(digits, reading.entered < 0.5), variant)
+    doubtful = reading.content[:, :HIDDEN].max(1) < SURE
     result.uncertain = _names(doubtful)
-    if result.status is Status.SOLVED or (doubtful.any() and not settled):
+    open_question = doubtful.any() and not settled and not _plainly_invalid(reading, variant)
+    if result.status is Status.SOLVED or open_question:
         return _unsure(result, doubtful, doubtful)
     return result
 

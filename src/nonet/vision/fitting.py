@@ -38,6 +38,10 @@ class Fit(NamedTuple):
     lattice: Lattice
     score: float  # 0 to 1: how much of it the network recognises as a Sudoku's grid
 
+    @property
+    def convincing(self) -> bool:
+        return self.score > 0.75
+
 
 def flat_lattice(corners: Array) -> Lattice:
     return Lattice(project(NODES, cv2.getPerspectiveTransform(SQUARE, corners)))

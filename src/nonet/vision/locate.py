@@ -6,7 +6,6 @@ from nonet.vision.finder import Window, find, tiles
 from nonet.vision.fitting import Fit, fit, flat_lattice
 from nonet.vision.picture import Picture
 
-CONVINCING = 0.75  # a lattice's score
 WORTH_READING = 0.3  # when nothing is convincing, the cells may still prove to be a Sudoku
 SMALL = 1 / 40  # a cell's share of the picture: where one grid is this small, others may be missed
 
@@ -20,22 +19,25 @@ def _searches(picture: Picture) -> Iterator[list[Window]]:
         yield tiles(picture, 0.22)
 
 
-def locate(picture: Picture) -> list[Fit]:
-    """The convincing grids or, failing those, the doubtful ones."""
+def locate(picture: Picture) -> Iterator[list[Fit]]:
+    """The convincing grids after each ever wider search; last, the doubtful ones too.
+
+    The caller stops as soon as it finds a Sudoku among them.
+    """
     fits: list[Fit] = []
     for depth, windows in enumerate(_searches(picture)):
         for window in windows:
             for corners in find(picture, window):
                 guess = flat_lattice(corners)
-                if any(f.score > CONVINCING and f.lattice.contains(guess.centre) for f in fits):
+                if any(f.convincing and f.lattice.contains(guess.centre) for f in fits):
                     continue
                 if (found := fit(picture, guess)) and found.score > WORTH_READING:
                     fits = _without_overlaps([*fits, found])
-        if convincing := [f for f in fits if f.score > CONVINCING]:
-            largest = max(f.lattice.pitch for f in convincing)
-            if depth or largest > SMALL * max(picture.width, picture.height):
-                return convincing
-    return fits
+        convincing = [f for f in fits if f.convincing]
+        largest = max((f.lattice.pitch for f in convincing), default=0)
+        if depth or largest > SMALL * max(picture.width, picture.height):
+            yield convincing
+    yield fits
 
 
 def _without_overlaps(fits: list[Fit]) -> list[Fit]:

@@ -1,6 +1,7 @@
 """The whole reader."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from nonet.puzzle import cell_name
 from nonet.result import Result, Status
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
 from nonet.vision.decode import FEWEST_GIVENS, SURE, decode
-from nonet.vision.locate import CONVINCING, locate
+from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
 from nonet.vision.views import HIDDEN
 
@@ -29,20 +30,20 @@ def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
 
 
 def _readings(picture: Picture) -> list[Reading]:
-    readings = [
-        reading
-        for lattice, score in locate(picture)
-        if _is_sudoku(reading := read_cells(picture, lattice), convincing=score > CONVINCING)
-    ]
-    whole = [r for r in readings if r.content[:, HIDDEN].sum() <= MOST_HIDDEN]
-    return whole or readings
+    read = cache(partial(read_cells, picture))
+    readings: list[Reading] = []
+    for fits in locate(picture):
+        readings = [read(f.lattice) for f in fits if _is_sudoku(read(f.lattice), f.convincing)]
+        if whole := [r for r in readings if r.content[:, HIDDEN].sum() <= MOST_HIDDEN]:
+            return whole
+    return readings
 
 
 def _is_sudoku(reading: Reading, convincing: bool) -> bool:
-    """Doubtful lines need clear digits to vouch for them; good lines need only a few."""
+    """Doubtful lines need a clear board to vouch for them; good lines, more than clue numbers."""
     sure = reading.content[:, :HIDDEN].max(1) > SURE
     digits = (sure & (reading.content.argmax(1) > 0)).sum()
-    return bool(digits >= 4 if convincing else digits >= FEWEST_GIVENS and sure.sum() >= 72)
+    return bool(digits >= 10 if convincing else digits >= FEWEST_GIVENS and sure.sum() >= 72)
 
 
 def _prominence(picture: Picture, reading: Reading) -> float:
@@ -54,8 +55,8 @@ def _prominence(picture: Picture, reading: Reading) -> float:
 
 def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
     lattice = reading.lattice
-    result = decode(reading.knowing(known), known.variant)
-    if result.status is not Status.SOLVED or result.uncertain or result.mistakes:
+    result = decode(reading.knowing(known), known.variant) if reading.is_clear else None
+    if result is None or result.status is not Status.SOLVED or result.mistakes:
         reading = read_closely(picture, lattice)
         result = decode(reading.knowing(known), known.variant)
     empty = np.frombuffer(result.position.grid.digits, np.uint8) == 0

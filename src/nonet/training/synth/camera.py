@@ -45,9 +45,8 @@ def _light(height: int, width: int, dice: Dice) -> Array:
     light: Array = np.exp(
         dice.clouds(_ROUGH, dice.randint(2, 5)) * np.float32(dice.uniform(0, 0.22))
     )
-    light = cv2.resize(
-        light * np.float32(dice.triangular(0.4, 1.15, 0.95) / light.mean()), (width, height)
-    )
+    light *= np.float32(dice.triangular(0.4, 1.15, 0.95) / light.mean())
+    light = cv2.resize(light.clip(max=1.08), (width, height))  # more would burn out pencil
     if dice.chance(0.3):
         shape = cv2.resize(dice.clouds(_ROUGH, dice.randint(2, 6)), (width, height))
         edge = np.float32(dice.scale(2, 60))

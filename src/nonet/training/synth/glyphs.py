@@ -12,6 +12,7 @@ from nonet.arrays import Array
 FRAME = 64  # side of a field
 HEIGHT = 44  # of the digit in it; the rest leaves room for thick pens and wobble
 STEPS = 8  # field values per pixel of distance; 128 is distance zero
+HAIRLINE = 2  # the least width of a filled shape's strokes; thinner ones would break up
 
 
 class Glyph(NamedTuple):
@@ -42,17 +43,23 @@ def filled_shape(ink: Array) -> Glyph:
     inside = ink > 127
     distance = np.where(inside, 0.5 - _distance_to(~inside), _distance_to(inside) - 0.5)
     on_edge = np.abs(distance) < 0.6  # there the grey level places the edge within its pixel
-    return _packed(np.where(on_edge, 0.5 - ink / 255, distance), solid=True)
+    distance = np.where(on_edge, 0.5 - ink / 255, distance)
+    hairline = _distance_to_path(_skeleton(ink > 50)) - HAIRLINE / 2
+    return _packed(np.minimum(distance, hairline), solid=True)
 
 
-def _path(mask: Array) -> Glyph:
+def _skeleton(mask: Array) -> Array:
+    return np.asarray(skeletonize(mask))  # type: ignore[no-untyped-call]
+
+
+def _distance_to_path(mask: Array) -> Array:
     # Blurring smooths the pixel steps of the path, and lifts its floor by about half a pixel.
-    return _packed(cv2.GaussianBlur(_distance_to(mask), (3, 3), 0) - 0.45, solid=False)
+    return np.asarray(cv2.GaussianBlur(_distance_to(mask), (3, 3), 0) - 0.45)
 
 
 def traced_path(ink: Array) -> Glyph:
     """The path that the pen took through a scanned digit."""
-    return _path(skeletonize(_framed(ink) > 90))  # type: ignore[no-untyped-call]
+    return _packed(_distance_to_path(_skeleton(_framed(ink) > 90)), solid=False)
 
 
 def stroked_path(strokes: Sequence[Array]) -> Glyph:
@@ -63,4 +70,4 @@ def stroked_path(strokes: Sequence[Array]) -> Glyph:
     lines = [np.round((stroke - low - size / 2) * zoom + FRAME / 2 - 0.5) for stroke in strokes]
     canvas = np.zeros((FRAME, FRAME), np.uint8)
     cv2.polylines(canvas, [line.astype(np.int32) for line in lines], False, (1,))
-    return _path(canvas > 0)
+    return _packed(_distance_to_path(canvas > 0), solid=False)

@@ -29,7 +29,7 @@ def _random_pen(dice: Dice) -> Pen:
     return replace(
         pen,
         width=dice.scale(1.0, 3.8) if pen.opacity > 0.6 else dice.scale(1.4, 3.5),
-        spread=dice.uniform(-0.6, 0.7),
+        spread=dice.uniform(-0.4, 0.7),
         aspect=dice.scale(0.72, 1.2),
         slant=dice.gauss(0.05, 0.11),
         shake=dice.uniform(0.3, 1.3),
