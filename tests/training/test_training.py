@@ -50,7 +50,9 @@ def test_the_checkpoint_is_the_shipped_network(name):
 
 def test_an_interrupted_run_resumes_and_learns(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_EVERY", 0)
-    before = list(islice(train.train("lattice", train.Sources(), tmp_path, "a test", steps=40, rate=0.02), 5))
+    before = list(
+        islice(train.train("lattice", train.Sources(), tmp_path, "a test", steps=40, rate=0.02), 5)
+    )
     assert not (tmp_path / "lattice.onnx").exists()
     after = list(train.train("lattice", train.Sources(), tmp_path, "ignored", rate=0.02))
     assert len(after) == 35
@@ -85,7 +87,8 @@ def test_no_puzzle_is_on_both_sides_of_the_split(data):
         label for folder in (data / "pictures/train").iterdir() for label in read_labels(folder)
     ]
     sides = [
-        {it.solution or it.digits for it in labels if it.split == s} for s in ("train", "validation")
+        {it.solution or it.digits for it in labels if it.split == s}
+        for s in ("train", "validation")
     ]
     assert all(sides)
     assert sides[0].isdisjoint(sides[1])

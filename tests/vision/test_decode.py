@@ -1,5 +1,7 @@
 """The decoder's promises, on readings whose every probability the test chooses."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -156,3 +158,15 @@ def test_well_founded_doubt_never_gives_a_wrong_solution():
         assert all(parse_cell(name) in cells for name in result.uncertain)
         solved += result.status == "solved"
     assert solved > 100
+
+
+def test_nothing_is_repaired_under_a_lattice_that_may_have_slipped():
+    doubtful = reading(cells={FIRST: {other_digits(FIRST, 0)[0]: 0.8, int(GIVENS[FIRST]): 0.2}})
+    assert decode(replace(doubtful, steady=False)).status == "unsure"
+    assert decode(replace(reading(), steady=False)).status == "solved"
+
+
+def test_random_digits_have_no_solution_even_when_roles_are_in_doubt():
+    digits = Grid.of(np.random.default_rng(0).integers(-5, 10, 81).clip(0))
+    result = decode(replace(reading(digits), entered=np.full(81, 0.2)))
+    assert (result.status, result.givens) == ("no_solution", digits)

@@ -66,9 +66,7 @@ def _quantise(path: Path, inputs: Sequence[Array]) -> None:
             path,
             path,
             _Feeder(inputs),
-            nodes_to_quantize=[
-                n.name for n in onnx.load(path).graph.node if TRUNK.match(n.name)
-            ],
+            nodes_to_quantize=[n.name for n in onnx.load(path).graph.node if TRUNK.match(n.name)],
             activation_type=quantization.QuantType.QUInt8,
             per_channel=True,
             reduce_range=True,  # full-range weights overflow on processors without VNNI

@@ -30,6 +30,7 @@ class Reading:
     entered: Array  # (81,) that its digit, if any, is the player's
     written: Array  # (81,) that its digit, if any, is handwritten
     marked: Array  # (81,) that it has pencil marks, if it has no digit
+    steady: bool = True  # the lattice was sure of every cell
     roles_known: bool = False  # `entered` is the user's word
 
     @property
@@ -106,10 +107,10 @@ def read_cells(picture: Picture, lattice: Lattice) -> Reading:
     return _reading(picture, lattice, logits)
 
 
-def read_closely(picture: Picture, lattice: Lattice) -> Reading:
-    """Read an upright grid several times, framed a little differently each time."""
-    looks = [_look(picture, lattice, glance) for glance in GLANCES]
-    return _reading(picture, lattice, np.mean(looks, axis=0))
+def read_closely(picture: Picture, first: Reading) -> Reading:
+    """Read the grid several times more, framed a little differently each time."""
+    looks = [_look(picture, first.lattice, glance) for glance in GLANCES]
+    return replace(_reading(picture, first.lattice, np.mean(looks, axis=0)), steady=first.steady)
 
 
 def read_marks(picture: Picture, lattice: Lattice, cells: Array) -> dict[Cell, tuple[int, ...]]:

@@ -77,7 +77,9 @@ def _faint(reading: Reading, best: Explanation) -> Array:
     """The cells where it is not sure that there is a digit at all, or that there is none."""
     content = reading.content
     empty = content[:, 0]
-    digit = np.maximum(content[CELLS, best.solution], content[CELLS, best.digits] * (best.digits > 0))
+    digit = np.maximum(
+        content[CELLS, best.solution], content[CELLS, best.digits] * (best.digits > 0)
+    )
     # A digit that agrees with the solution has no other rivals: slips are rarer than doubts.
     sureness = np.where(best.digits > 0, digit / (digit + empty + content[:, HIDDEN]), empty)
     return np.asarray(sureness < SURE)
@@ -106,7 +108,8 @@ def _strained(reading: Reading, best: Explanation) -> Array:
     strain = surprise(content[CELLS, best.digits]) - surprise(content.max(1))
     strain = (strain + surprise(role) * (best.digits > 0)) * (was_given | best.given)
     too_far = strain.max() > SETTLE or strain.sum() > SETTLE + SETTLE_ALL * best.given.sum()
-    return np.asarray((strain > 0.01) & too_far)
+    # Where the lattice may have slipped, a repair would only make nonsense look like a puzzle.
+    return np.asarray((strain > 0.01) & (too_far or not reading.steady))
 
 
 def _as_seen(reading: Reading, settled: bool, variant: Variant) -> Result:

@@ -22,6 +22,7 @@ VIEW_WEIGHTS = blend(LATTICE_VIEW.ticks(4.5))
 ANSWER_WEIGHTS = blend(LATTICE_ANSWER.ticks(4.5))
 ANSWER_POINTS = mesh(LATTICE_ANSWER.ticks(4.5)).reshape(-1, 2)
 ON_GRID = np.abs(ANSWER_POINTS - 4.5).max(1) < 4.5
+ACROSS_GRID = round(9 * LATTICE_ANSWER.pitch)
 
 
 def _stiffness() -> Array:
@@ -37,27 +38,41 @@ STIFFNESS = _stiffness()
 class Fit(NamedTuple):
     lattice: Lattice
     score: float  # 0 to 1: how much of it the network recognises as a Sudoku's grid
+    weakest: float  # the same for its worst cell, which is low where the lattice has slipped
 
     @property
     def convincing(self) -> bool:
         return self.score > 0.75
+
+    @property
+    def steady(self) -> bool:
+        return self.weakest > 0.55
 
 
 def flat_lattice(corners: Array) -> Lattice:
     return Lattice(project(NODES, cv2.getPerspectiveTransform(SQUARE, corners)))
 
 
-def fit(picture: Picture, lattice: Lattice) -> Fit | None:
+def fit(picture: Picture, guess: Lattice) -> Fit | None:
+    """A slip by a cell can hold a lattice fast, so an unsteady one starts again, ironed flat."""
+    first = _settle(picture, guess)
+    if first is None or first.steady or first.score < 0.5:
+        return first
+    second = _settle(picture, flat_lattice(first.lattice.corners))
+    return second if second and second.score > first.score else first
+
+
+def _settle(picture: Picture, lattice: Lattice) -> Fit | None:
     """Refine the lattice until it stops moving."""
     for attempt in range(PASSES):
         better = _refine(picture, lattice) if _plausible(picture, lattice) else None
         if better is None or (attempt and better.score < HOPELESS):
             return None
         moved = np.abs(better.lattice.nodes - lattice.nodes).max() / lattice.pitch
-        lattice, score = better
-        if moved < SETTLED and (attempt or score > 0.85):
+        lattice, score, weakest = better
+        if moved < SETTLED and (attempt or better.steady):
             return better
-    return Fit(lattice, 0.8 * score) if _plausible(picture, lattice) else None
+    return Fit(lattice, 0.8 * score, weakest) if _plausible(picture, lattice) else None
 
 
 def _plausible(picture: Picture, lattice: Lattice) -> bool:
@@ -85,7 +100,11 @@ def _refine(picture: Picture, lattice: Lattice) -> Fit | None:
         return None
     pixels = np.stack(lattice.at(ANSWER_WEIGHTS), -1).reshape(-1, 2)
     nodes = _surface(coordinates[used], pixels[used], weights[used] / weights.max(), lattice.pitch)
-    return None if nodes is None else Fit(Lattice(nodes), float(sureness[ON_GRID].mean()))
+    if nodes is None:
+        return None
+    on_grid = sureness[ON_GRID].reshape(ACROSS_GRID, ACROSS_GRID)
+    by_cell = cv2.resize(on_grid, (9, 9), interpolation=cv2.INTER_AREA)
+    return Fit(Lattice(nodes), float(by_cell.mean()), float(by_cell.min()))
 
 
 def _surface(coordinates: Array, pixels: Array, weights: Array, pitch: float) -> Array | None:

@@ -43,7 +43,7 @@ def locate(picture: Picture) -> Iterator[list[Fit]]:
 def _without_overlaps(fits: list[Fit]) -> list[Fit]:
     kept: list[Fit] = []
     for new in sorted(fits, key=lambda found: -found.score):
-        a = new.lattice
-        if not any(a.contains(b.centre) or b.contains(a.centre) for b, _ in kept):
+        a, others = new.lattice, (old.lattice for old in kept)
+        if not any(a.contains(b.centre) or b.contains(a.centre) for b in others):
             kept.append(new)
     return kept

@@ -1,7 +1,7 @@
 """The whole reader."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from nonet.puzzle import cell_name
 from nonet.result import Result, Status
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
 from nonet.vision.decode import FEWEST_GIVENS, SURE, decode
+from nonet.vision.fitting import Fit
 from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
 from nonet.vision.views import HIDDEN
@@ -30,10 +31,13 @@ def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
 
 
 def _readings(picture: Picture) -> list[Reading]:
-    read = cache(partial(read_cells, picture))
+    @cache
+    def read(found: Fit) -> Reading:
+        return replace(read_cells(picture, found.lattice), steady=found.steady)
+
     readings: list[Reading] = []
     for fits in locate(picture):
-        readings = [read(f.lattice) for f in fits if _is_sudoku(read(f.lattice), f.convincing)]
+        readings = [read(f) for f in fits if _is_sudoku(read(f), f.convincing)]
         if whole := [r for r in readings if r.content[:, HIDDEN].sum() <= MOST_HIDDEN]:
             return whole
     return readings
@@ -57,7 +61,7 @@ def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
     lattice = reading.lattice
     result = decode(reading.knowing(known), known.variant) if reading.is_clear else None
     if result is None or result.status is not Status.SOLVED or result.mistakes:
-        reading = read_closely(picture, lattice)
+        reading = read_closely(picture, reading)
         result = decode(reading.knowing(known), known.variant)
     empty = np.frombuffer(result.position.grid.digits, np.uint8) == 0
     empty[list(known.cells)] = False
