@@ -173,3 +173,20 @@ def test_reading_a_photo_needs_nothing_from_the_train_extra(newspaper):
     command = [sys.executable, "-c", script, "solve", "--format", "line", "-"]
     output = subprocess.check_output(command, input=newspaper.path.read_bytes())
     assert output.decode().strip() == newspaper.solution
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("/photos/20260101_123456_20260101_1234", "no such file"),
+        ("20260101_123456_20260101_1234.dng", "no such file"),
+        (PUZZLE[:80], "80 cells"),
+    ],
+)
+def test_a_missing_file_is_told_from_a_mistyped_puzzle(argument, cause):
+    assert cause in run("solve", argument).stderr
+
+
+def test_standard_input_twice_costs_one_record():
+    result = run("solve", "-", "-", "--format", "line", input=PUZZLE)
+    assert result.stdout.split() == [SOLUTION, "error"]

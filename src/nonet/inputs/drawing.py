@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from nonet.inputs.sources import describe
 from nonet.render.overlay import overlay, plain_board
 from nonet.result import Result
 from nonet.vision.picture import Picture
@@ -27,5 +28,7 @@ def save(image: Image.Image, path: Path) -> None:
         lossless = path.suffix.lower().startswith(".tif")  # TIFF refuses a quality
         image.save(partial, quality=None if lossless else 90, compress_level=3)
         partial.replace(path)
+    except (OSError, ValueError) as error:  # WebP and JPEG have limits on their size
+        raise OSError(f"cannot write {path}: {describe(error)}") from error
     finally:
         partial.unlink(missing_ok=True)

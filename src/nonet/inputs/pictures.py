@@ -15,6 +15,8 @@ def answer_picture(load: Callable[[], Picture], options: Options) -> list[Result
         results = read_picture(load(), options.known)
     except (PictureError, OtherPuzzleError) as error:
         results = [Result(Status.ERROR, message=str(error))]
+    except MemoryError:
+        results = [Result(Status.ERROR, message="not enough memory for this picture: shrink it")]
     return [options.counted(replace(result, index=n)) for n, result in enumerate(results, 1)]
 
 

@@ -22,6 +22,8 @@ _PICTURE = re.compile(
     rb"|....ftyp(avi[fs]|he[iv].|m[is]f1)",
     re.DOTALL,
 )
+_LINK = re.compile(r"\s*(\w+://|[\w.]+\.[a-z]+/|SCv)")
+_PATH = re.compile(r"[^#\n]*([/\\].*|\.[a-zA-Z]\w{1,9})")
 _UNSUPPORTED = {
     "a PDF": re.compile(rb"%PDF-"),
     "a video": re.compile(rb"....ftyp|\x1aE\xdf\xa3", re.DOTALL),
@@ -58,7 +60,9 @@ Source = PictureFile | TextFile | Typed | Unopened
 
 def from_argument(argument: str) -> Iterator[Source]:
     """An INPUT of the command line: standard input, a file, a folder, a puzzle or a link."""
-    if argument == "-":
+    if argument == "-" and sys.stdin.closed:
+        yield Unopened("-", "standard input can be read only once")
+    elif argument == "-":
         yield from_stream("-", sys.stdin.buffer)
     elif os.path.lexists(argument) or not _could_be_puzzle(argument):
         yield from from_path(argument)
@@ -67,9 +71,9 @@ def from_argument(argument: str) -> Iterator[Source]:
 
 
 def _could_be_puzzle(text: str) -> bool:
-    if Path(text).suffix.lower() in PICTURE_SUFFIXES | PUZZLE_SUFFIXES:
-        return "://" in text
-    return "://" in text or text.startswith("SC") or sum(c in "0123456789." for c in text) >= 17
+    """Whether to complain of a bad puzzle, should it be one, rather than of a missing file."""
+    digits = sum(character in "0123456789." for character in text)
+    return bool(_LINK.match(text)) or (digits >= 17 and not _PATH.fullmatch(text))
 
 
 def from_path(path: str) -> Iterator[Source]:
