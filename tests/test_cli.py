@@ -187,6 +187,6 @@ def test_a_missing_file_is_told_from_a_mistyped_puzzle(argument, cause):
     assert cause in run("solve", argument).stderr
 
 
-def test_standard_input_twice_costs_one_record():
+def test_standard_input_twice_is_bad_usage():
     result = run("solve", "-", "-", "--format", "line", input=PUZZLE)
-    assert result.stdout.split() == [SOLUTION, "error"]
+    assert (result.exit_code, result.stdout) == (2, "")

@@ -170,3 +170,12 @@ def test_random_digits_have_no_solution_even_when_roles_are_in_doubt():
     digits = Grid.of(np.random.default_rng(0).integers(-5, 10, 81).clip(0))
     result = decode(replace(reading(digits), entered=np.full(81, 0.2)))
     assert (result.status, result.givens) == ("no_solution", digits)
+
+
+@pytest.mark.parametrize(("symmetry", "taken_for_given"), [("rotational", False), ("none", True)])
+def test_symmetric_givens_settle_a_doubtful_role(symmetry, taken_for_given):
+    (givens,) = generate(seed=1, symmetry=symmetry)
+    cell = givens.index(".")
+    neat = reading(givens, put(EMPTY, cell, solve(givens).solution[cell]))
+    neat.entered[cell] = 0.2
+    assert (decode(neat).givens != givens) == taken_for_given

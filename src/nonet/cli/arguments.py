@@ -52,6 +52,8 @@ def blaming(option: str) -> Iterator[None]:
 
 
 def sources(inputs: list[str]) -> Iterator[Source]:
+    if inputs.count("-") > 1:
+        raise typer.BadParameter("standard input can be read only once", param_hint="INPUT")
     return chain.from_iterable(map(from_argument, inputs))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nonet.arrays import Array
-from nonet.puzzle import Grid
+from nonet.puzzle import DIGITS, Grid
 from nonet.training.digit_sets import Split
 from nonet.vision.picture import Picture, PictureError
 
@@ -49,6 +49,8 @@ def _rows(path: Path) -> dict[str, dict[str, Any]]:
                 rows[row["file"]] = row
         except (ValueError, KeyError, TypeError):
             raise ValueError(f'{path}, line {number}: not a JSON object with a "file"') from None
+    if not rows:
+        raise ValueError(f"{path} is empty")
     return rows
 
 
@@ -58,6 +60,16 @@ def _grid(row: dict[str, Any], field: str) -> Grid | None:
     if not isinstance(text, str) or len(text) != 81 or text.strip(".0123456789"):
         raise ValueError(f'the "{field}" of {row["file"]} must be 81 digits and dots')
     return Grid(text.replace("0", "."))
+
+
+def _marks(row: dict[str, Any]) -> dict[str, list[int]]:
+    try:
+        marks = {cell: [int(d) for d in held] for cell, held in (row.get("marks") or {}).items()}
+        if all(digit in DIGITS for held in marks.values() for digit in held):
+            return marks
+    except (ValueError, TypeError, OverflowError, AttributeError):
+        pass
+    raise ValueError(f'the "marks" of {row["file"]} must give each cell a list of digits')
 
 
 def read_labels(folder: Path, additions: Path | None = None) -> list[Label]:
@@ -72,7 +84,7 @@ def read_labels(folder: Path, additions: Path | None = None) -> list[Label]:
             givens=_grid(row, "givens"),
             solution=_grid(row, "solution"),
             corners=np.array(row["corners"], np.float32) if row.get("corners") else None,
-            marks=row.get("marks"),
+            marks=_marks(row),
             marked=tuple(row.get("marked", ())),
             mistakes=tuple(row.get("mistakes", ())),
         )

@@ -16,11 +16,13 @@ SURE = 0.9  # a cell read with less probability than this is listed as uncertain
 SETTLE = 5.0  # nats: the most that the rules may overrule a given by, and still be trusted
 SETTLE_ALL = 0.2  # nats a given on top of that, for all such cells together
 BLAME = 6.0  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
+MOST_UNMATCHED = 6  # cells; by chance there would be about 35
 MANY_CLASHING = 8  # cells
 FEWEST_GIVENS = 17  # of any classic puzzle with one solution
 
 
 def decode(reading: Reading, variant: Variant = Variant.CLASSIC) -> Result:
+    reading = _with_symmetry(reading)
     result = _verdict(reading, variant)
     if result.status is Status.MANY_SOLUTIONS:
         for entered in _other_roles(reading):
@@ -28,6 +30,17 @@ def decode(reading: Reading, variant: Variant = Variant.CLASSIC) -> Result:
             if other.status is Status.SOLVED:
                 return other
     return result
+
+
+def _with_symmetry(reading: Reading) -> Reading:
+    """Most published givens match under a half turn. Where these do, partners vouch for roles."""
+    given = (1 - reading.entered) * reading.content[:, 1:HIDDEN].sum(1)
+    if reading.roles_known or ((given > 0.5) != (given[::-1] > 0.5)).sum() > MOST_UNMATCHED:
+        return reading
+    partner = given[::-1].clip(0.01, 0.99)
+    partner[40] = 0.5  # the centre has none
+    entered = reading.entered * (1 - partner)
+    return replace(reading, entered=entered / (entered + (1 - reading.entered) * partner))
 
 
 def _other_roles(reading: Reading) -> list[Array]:

@@ -76,7 +76,7 @@ def draw_app(content: Content, fonts: Fonts, dice: Dice) -> Board:
 
     grey = theme.ink + (theme.ground - theme.ink) * dice.uniform(0, 0.5)
     mark_pen = replace(entry_pen, colour=dice.choice([grey, grey, entry_pen.colour]))
-    _draw_marks(canvas, content, ruling, entry_font, min(0.55 * height, 14), mark_pen, dice)
+    _draw_marks(canvas, content, ruling, entry_font, min(0.58 * height, 15), mark_pen, dice)
     return content.labelled(
         canvas, "app", told_apart=cue != "none", written=np.zeros_like(content.givens)
     )
@@ -143,7 +143,7 @@ def _draw_marks(
 ) -> None:
     layout = dice.weighted({"keypad": 6, "centred": 1.5, "corners": 1, "rows": 1})
     room = ruling.pitch - ruling.thin
-    size, reach = min(most, room * dice.uniform(0.15, 0.27)), room * dice.uniform(0.25, 0.33)
+    size, reach = min(most, room * dice.uniform(0.15, 0.29)), room * dice.uniform(0.25, 0.33)
     lit, lit_colour = dice.randint(1, 9) * dice.chance(0.2), dice.colour(60, 240)
     for cell in np.flatnonzero(content.marks.any(1)).tolist():
         x, y = ruling.centre(cell)

@@ -17,9 +17,9 @@ SPOTS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0), (
 
 def _random_pen(dice: Dice) -> Pen:
     blue = np.array([dice.uniform(10, 70), dice.uniform(20, 90), dice.uniform(110, 210)])
-    match dice.weighted({"pencil": 4, "black": 2.5, "blue": 2.5, "other": 1}):
+    match dice.weighted({"pencil": 4, "black": 3, "blue": 2.5, "other": 1}):
         case "pencil":
-            pen = Pen(dice.grey(30, 110), opacity=dice.uniform(0.4, 1), grain=dice.uniform(0, 0.5))
+            pen = Pen(dice.grey(30, 110), opacity=dice.uniform(0.4, 1), grain=dice.triangular(0, 0.9, 0.1))
         case "black":
             pen = Pen(dice.grey(0, 60), grain=dice.uniform(0, 0.2))
         case "blue":
@@ -29,10 +29,10 @@ def _random_pen(dice: Dice) -> Pen:
     return replace(
         pen,
         width=dice.scale(1.0, 3.8) if pen.opacity > 0.6 else dice.scale(1.4, 3.5),
-        spread=dice.uniform(-0.4, 0.7),
+        spread=dice.uniform(-0.4, 0.9),
         aspect=dice.scale(0.72, 1.2),
         slant=dice.gauss(0.05, 0.11),
-        shake=dice.uniform(0.3, 1.3),
+        shake=dice.uniform(0.1, 1.3),
     )
 
 
@@ -43,7 +43,7 @@ class Player:
         self.canvas, self.ruling, self.dice = canvas, ruling, dice
         self.hand, self.pen = hands.writer(dice), _random_pen(dice)
         self.size = dice.weighted(
-            {dice.uniform(0.45, 0.8): 7, dice.uniform(0.34, 0.48): 1.7, dice.uniform(0.8, 1): 1.3}
+            {dice.uniform(0.45, 0.8): 6.2, dice.uniform(0.33, 0.48): 2.5, dice.uniform(0.8, 1): 1.3}
         )
         self.drift = dice.uniform(0.02, 0.08)  # of a cell, from its centre
         self.mark_size = min(dice.uniform(0.18, 0.4), 0.62 * self.size)
