@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 Cell = int  # 0 to 80, row by row
 CELLS = range(81)
 DIGITS = range(1, 10)
+FEWEST_GIVENS = 17  # of any classic puzzle with one solution
 
 
 def cell_name(cell: Cell) -> str:

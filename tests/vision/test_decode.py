@@ -84,7 +84,7 @@ def test_a_missing_given_is_not_invented():
 @pytest.mark.parametrize("entries", [EMPTY, ALL_ENTRIES])
 def test_a_covered_given_is_unsure(entries):
     result = decode(reading(entries=entries, cells={FIRST: {HIDDEN: 1}}))
-    assert result.status == "unsure"
+    assert (result.status, result.givens[FIRST]) == ("unsure", ".")
     assert cell_name(FIRST) in result.uncertain
 
 
@@ -179,3 +179,8 @@ def test_symmetric_givens_settle_a_doubtful_role(symmetry, taken_for_given):
     neat = reading(givens, put(EMPTY, cell, solve(givens).solution[cell]))
     neat.entered[cell] = 0.2
     assert (decode(neat).givens != givens) == taken_for_given
+
+
+def test_a_misprint_is_not_excused_as_the_players_slip():
+    misprint = reading(put(SOLUTION, 0, int(SOLUTION[0]) % 9 + 1))
+    assert decode(replace(misprint, entered=np.full(81, 0.1))).status == "no_solution"

@@ -34,6 +34,11 @@ class Reading:
     roles_known: bool = False  # `entered` is the user's word
 
     @property
+    def digits(self) -> Array:
+        """(81,) the network's first choices, 0 for empty or hidden."""
+        return np.asarray(self.content.argmax(1) % HIDDEN)
+
+    @property
     def is_clear(self) -> bool:
         """Whether a second look is unlikely to change any digit, or any digit's role."""
         role_doubt = np.minimum(self.entered, 1 - self.entered) * (1 - self.content[:, 0])
@@ -43,7 +48,7 @@ class Reading:
         """With what the user knows in place of what the network guessed."""
         content, entered = self.content.copy(), self.entered.copy()
         for cell, digit in known.cells.items():
-            if content[cell].argmax() in (0, HIDDEN):  # nothing was seen to tell its role by
+            if not self.digits[cell]:  # nothing was seen to tell its role by
                 entered[cell] = 0.3
             content[cell] = np.eye(HIDDEN + 1)[digit]
         if known.givens is not None:

@@ -10,80 +10,62 @@ from nonet.result import Correction, Result, Status
 from nonet.solver import solve_position
 from nonet.vision.cells import Reading
 from nonet.vision.explanations import CELLS, Explanation, explain, surprise
+from nonet.vision.roles import other_roles, with_symmetry
 from nonet.vision.views import HIDDEN
 
 SURE = 0.9  # a cell read with less probability than this is listed as uncertain
 SETTLE = 5.0  # nats: the most that the rules may overrule a given by, and still be trusted
 SETTLE_ALL = 0.2  # nats a given on top of that, for all such cells together
 BLAME = 6.0  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
-MOST_UNMATCHED = 6  # cells; by chance there would be about 35
 MANY_CLASHING = 8  # cells
-FEWEST_GIVENS = 17  # of any classic puzzle with one solution
 
 
 def decode(reading: Reading, variant: Variant = Variant.CLASSIC) -> Result:
-    reading = _with_symmetry(reading)
+    reading = with_symmetry(reading)
     result = _verdict(reading, variant)
     if result.status is Status.MANY_SOLUTIONS:
-        for entered in _other_roles(reading):
+        for entered in other_roles(reading):
             other = _verdict(replace(reading, entered=entered), variant)
-            if other.status is Status.SOLVED:
+            if other.status is Status.SOLVED and not other.mistakes:
                 return other
     return result
-
-
-def _with_symmetry(reading: Reading) -> Reading:
-    """Most published givens match under a half turn. Where these do, partners vouch for roles."""
-    given = (1 - reading.entered) * reading.content[:, 1:HIDDEN].sum(1)
-    if reading.roles_known or ((given > 0.5) != (given[::-1] > 0.5)).sum() > MOST_UNMATCHED:
-        return reading
-    partner = given[::-1].clip(0.01, 0.99)
-    partner[40] = 0.5  # the centre has none
-    entered = reading.entered * (1 - partner)
-    return replace(reading, entered=entered / (entered + (1 - reading.entered) * partner))
-
-
-def _other_roles(reading: Reading) -> list[Array]:
-    """Which of an app's two styles holds the givens is only a convention; handwriting is not."""
-    seen = reading.content.argmax(1) % HIDDEN > 0
-    entries = seen & (reading.entered > 0.5)
-    if reading.roles_known or not entries.any() or reading.written[entries].mean() > 0.5:
-        return []
-    too_few = (seen & ~entries).sum() < FEWEST_GIVENS
-    return [1 - reading.entered] + [np.zeros(81)] * bool(too_few)
 
 
 def _verdict(reading: Reading, variant: Variant) -> Result:
     found, settled = explain(reading, variant)
     if not found:
-        return _as_seen(reading, settled, variant)
+        if settled or not _doubtful(reading).any() or _plainly_invalid(reading, variant):
+            return _as_seen(reading, variant)
+        return _unsure(reading, _doubtful(reading))
 
-    best, seen = found[0], reading.content.argmax(1)
-    hidden = seen == HIDDEN
-    overruled = (best.digits != seen % HIDDEN) | (hidden & best.given)
+    best = found[0]
+    decisive = _strained(reading, best) | (best.given & (reading.content.argmax(1) == HIDDEN))
+    if settled and not decisive.any():
+        return _solved(reading, best)
+    if _plainly_invalid(reading, variant):
+        return _as_seen(reading, variant)
+    for rival in found[1:]:
+        decisive |= (rival.digits != best.digits) | (rival.given != best.given)
+    return _unsure(reading, decisive)
+
+
+def _solved(reading: Reading, best: Explanation) -> Result:
+    overruled = best.digits != reading.digits
     recast = (best.digits > 0) & (best.given != (reading.entered < 0.5))
     wrong = (best.digits > 0) & (best.digits != best.solution)
     plainly_wrong = wrong & _plainly_wrong(reading, best)
-    doubtful = _faint(reading, best) | overruled | recast | (wrong & ~plainly_wrong)
-    result = Result.of(
+    seen, read = Grid.of(reading.digits.tolist()), Grid.of(best.digits.tolist())
+    return Result.of(
         _position(best.digits, best.given),
         Status.SOLVED,
-        solution=Grid.of(best.solution),
+        solution=Grid.of(best.solution.tolist()),
         mistakes=_names(plainly_wrong),
-        uncertain=_names(doubtful),
+        uncertain=_names(_faint(reading, best) | overruled | recast | (wrong & ~plainly_wrong)),
         corrections=tuple(
-            Correction(cell_name(cell), ".123456789."[seen[cell]], ".123456789"[best.digits[cell]])
+            Correction(cell_name(cell), seen[cell], read[cell])
             for cell in np.flatnonzero(overruled).tolist()
         ),
     )
-    strained = _strained(reading, best) | (hidden & best.given)
-    if settled and not strained.any():
-        return result
-    if _plainly_invalid(reading, variant):
-        return _as_seen(reading, settled, variant)
-    for rival in found[1:]:
-        strained |= (rival.digits != best.digits) | (rival.given != best.given)
-    return _unsure(result, strained if strained.any() else doubtful, doubtful)
 
 
 def _faint(reading: Reading, best: Explanation) -> Array:
@@ -101,7 +83,7 @@ def _faint(reading: Reading, best: Explanation) -> Array:
 def _plainly_invalid(reading: Reading, variant: Variant) -> bool:
     """Whether clear givens clash so often that no doubt elsewhere could make this a puzzle."""
     clear = (reading.content.max(1) > SURE) & (reading.entered < 0.5)
-    grid = Grid.of((reading.content.argmax(1) % HIDDEN * clear).tolist())
+    grid = Grid.of((reading.digits * clear).tolist())
     return len({cell for clash in clashes(grid, variant) for cell in clash.cells}) >= MANY_CLASHING
 
 
@@ -116,7 +98,7 @@ def _plainly_wrong(reading: Reading, best: Explanation) -> Array:
 def _strained(reading: Reading, best: Explanation) -> Array:
     """The givens that the rules changed, if they went further than the picture allows."""
     content, entered = reading.content, reading.entered
-    was_given = (content.argmax(1) % HIDDEN > 0) & (entered < 0.5)
+    was_given = (reading.digits > 0) & (entered < 0.5)
     role = np.where(best.given, 1 - entered, entered) / np.maximum(entered, 1 - entered)
     strain = surprise(content[CELLS, best.digits]) - surprise(content.max(1))
     strain = (strain + surprise(role) * (best.digits > 0)) * (was_given | best.given)
@@ -125,31 +107,28 @@ def _strained(reading: Reading, best: Explanation) -> Array:
     return np.asarray((strain > 0.01) & (too_far or not reading.steady))
 
 
-def _as_seen(reading: Reading, settled: bool, variant: Variant) -> Result:
+def _doubtful(reading: Reading) -> Array:
+    return np.asarray(reading.content[:, :HIDDEN].max(1) < SURE)
+
+
+def _as_seen(reading: Reading, variant: Variant) -> Result:
     """No nearby reading is a puzzle with one solution, so report the grid just as it looks."""
-    digits = reading.content.argmax(1) % HIDDEN
-    result = solve_position(_position(digits, reading.entered < 0.5), variant)
-    doubtful = reading.content[:, :HIDDEN].max(1) < SURE
-    result.uncertain = _names(doubtful)
-    open_question = doubtful.any() and not settled and not _plainly_invalid(reading, variant)
-    if result.status is Status.SOLVED or open_question:
-        return _unsure(result, doubtful, doubtful)
-    return result
+    result = solve_position(_position(reading.digits, reading.entered < 0.5), variant)
+    if result.status is Status.SOLVED:  # yet the search could not vouch for it
+        return _unsure(reading, _doubtful(reading))
+    return replace(result, uncertain=_names(_doubtful(reading)))
 
 
-def _unsure(result: Result, decisive: Array, doubtful: Array) -> Result:
-    names = _names(decisive)
+def _unsure(reading: Reading, decisive: Array) -> Result:
+    """The grid as it looks: a guess by the rules could be exported as if it had been read."""
+    names = _names(decisive) or _names(_doubtful(reading))
     listed = ", ".join(names[:6]) + f" and {len(names) - 6} more" * (len(names) > 6)
     advice = f"say what is there, as in --set {names[0]}=DIGIT, or " if names else ""
-    message = f"{listed or 'the grid'} cannot be read for sure: {advice}take a sharper picture"
-    uncertain = _names(decisive | doubtful)
-    return replace(
-        result,
-        status=Status.UNSURE,
-        solution=None,
-        mistakes=(),
-        uncertain=uncertain,
-        message=message,
+    return Result.of(
+        _position(reading.digits, reading.entered < 0.5),
+        Status.UNSURE,
+        message=f"{listed or 'the grid'} cannot be read for sure: {advice}take a sharper picture",
+        uncertain=_names(decisive | _doubtful(reading)),
     )
 
 

@@ -32,12 +32,17 @@ def surprise(probability: Array) -> Array:
     return np.asarray(-np.log(probability + 1e-20))
 
 
+def _slip_odds(reading: Reading) -> Array:
+    """(81,): the odds that a digit is a wrong entry. What looks like a given has no such excuse."""
+    return np.asarray(reading.entered * (reading.entered > 0.3) * np.exp(-MISTAKE))
+
+
 def prices(reading: Reading) -> Array:
     """(81, 9): the cost of each digit as each cell's solution."""
-    content, entered = reading.content, reading.entered[:, None]
+    content = reading.content
     shown = content[:, 1:HIDDEN]
     blank = content[:, :1] + content[:, HIDDEN:]
-    wrong = entered * (shown.sum(1, keepdims=True) - shown) * np.exp(-MISTAKE)
+    wrong = _slip_odds(reading)[:, None] * (shown.sum(1, keepdims=True) - shown)
     # The network spreads its belief in "some digit" over nine; the solution names one.
     costs = surprise(blank + 9 * (shown + wrong))
     costs -= costs.min(1, keepdims=True)
@@ -66,7 +71,7 @@ def _as_puzzles(
     content, entered = reading.content, reading.entered
     seen = content[:, :HIDDEN].argmax(1)
     blank = content[:, 0] + content[:, HIDDEN]
-    as_seen = content[CELLS, seen] * entered * np.exp(-MISTAKE) * (seen > 0)
+    as_seen = content[CELLS, seen] * _slip_odds(reading) * (seen > 0)
     as_solved = content[CELLS, solutions]  # (n, 81)
     best = np.maximum(np.maximum(blank, as_seen), as_solved)
     digits = np.where(best == as_solved, solutions, np.where(best == blank, 0, seen)).astype(

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from nonet.known import Known
-from nonet.puzzle import cell_name
+from nonet.puzzle import FEWEST_GIVENS, cell_name
 from nonet.result import Result, Status
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
-from nonet.vision.decode import FEWEST_GIVENS, SURE, decode
+from nonet.vision.decode import SURE, decode
 from nonet.vision.fitting import Fit
 from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
@@ -46,7 +46,7 @@ def _readings(picture: Picture) -> list[Reading]:
 def _is_sudoku(reading: Reading, convincing: bool) -> bool:
     """Doubtful lines need a clear board to vouch for them; good lines, more than clue numbers."""
     sure = reading.content[:, :HIDDEN].max(1) > SURE
-    digits = (sure & (reading.content.argmax(1) > 0)).sum()
+    digits = (sure & (reading.digits > 0)).sum()
     return bool(digits >= 10 if convincing else digits >= FEWEST_GIVENS and sure.sum() >= 72)
 
 

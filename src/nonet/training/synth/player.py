@@ -19,7 +19,9 @@ def _random_pen(dice: Dice) -> Pen:
     blue = np.array([dice.uniform(10, 70), dice.uniform(20, 90), dice.uniform(110, 210)])
     match dice.weighted({"pencil": 4, "black": 3, "blue": 2.5, "other": 1}):
         case "pencil":
-            pen = Pen(dice.grey(30, 110), opacity=dice.uniform(0.4, 1), grain=dice.triangular(0, 0.9, 0.1))
+            pen = Pen(
+                dice.grey(30, 110), opacity=dice.uniform(0.4, 1), grain=dice.triangular(0, 0.9, 0.1)
+            )
         case "black":
             pen = Pen(dice.grey(0, 60), grain=dice.uniform(0, 0.2))
         case "blue":

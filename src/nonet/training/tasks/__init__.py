@@ -21,10 +21,10 @@ class Task(NamedTuple):
 
 
 TASKS = {
-    "finder": Task(finder.network, finder.batches, finder.loss, 30_000, 3e-3),
-    "lattice": Task(lattice.network, lattice.batches, lattice.loss, 40_000, 3e-3),
+    "finder": Task(finder.network, finder.batches, finder.loss, 21_000, 3e-3),
+    "lattice": Task(lattice.network, lattice.batches, lattice.loss, 27_000, 3e-3),
     "cells": Task(
-        cells.CellReader, cells.batches, cells.loss, 70_000, 2e-3, (1, 81), cells.calibrate
+        cells.CellReader, cells.batches, cells.loss, 42_000, 2e-3, (1, 81), cells.calibrate
     ),
-    "marks": Task(marks.MarkReader, marks.batches, marks.loss, 25_000, 3e-3, (-1,)),
+    "marks": Task(marks.MarkReader, marks.batches, marks.loss, 16_000, 3e-3, (-1,)),
 }
