@@ -41,7 +41,7 @@ def scan(
 ) -> list[Result]:
     """Read and solve every grid in a file, a folder, a file's bytes, a PIL image or an RGB array.
 
-    `cells`, such as `{"r4c5": 6}`, settles cells of the main grid. `givens` is the starting
+    `cells`, such as `{"r4c5": 6}`, settles cells that were unsure. `givens` is the starting
     puzzle, for a board on which the player's digits look like the rest.
     """
     options = Options(Known(Variant(variant), parse_cells(cells or {}), _starting(givens)))

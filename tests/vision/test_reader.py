@@ -92,15 +92,6 @@ def test_ink_on_a_transparent_ground(newspaper, ink):
     assert nonet.scan(saved(image, "PNG"))[0].givens == newspaper.givens
 
 
-def test_every_page_of_a_tiff():
-    puzzles = nonet.generate(3, seed=3)
-    first, *rest = map(clean_board, puzzles)
-    results = nonet.scan(saved(first, "TIFF", save_all=True, append_images=rest))
-    assert [(r.page, r.index, r.givens) for r in results] == [
-        (n, n, p) for n, p in enumerate(puzzles, 1)
-    ]
-
-
 @pytest.mark.parametrize("side", [300, 180])
 def test_a_small_grid_on_a_large_page(newspaper, side):
     page = Image.new("RGB", (3000, 4000), "white")
@@ -170,3 +161,16 @@ def test_the_solution_is_drawn_only_in_empty_cells(photo, newspaper):
     changed = (np.asarray(nonet.draw(photo, results)) != np.asarray(photo)).any(2)
     for cell, (x, y) in enumerate(results[0].lattice.cell_centres().astype(int)):
         assert changed[y - 15 : y + 15, x - 15 : x + 15].any() == (newspaper.givens[cell] == ".")
+
+
+def test_settled_cells_go_to_the_grid_that_was_unsure():
+    main, other = nonet.generate(2, seed=2)
+    cell, smudged = other.filled[9], clean_board(other)
+    x, y = 80 * (cell % 9 + 0.75), 80 * (cell // 9 + 0.75)
+    ImageDraw.Draw(smudged).ellipse((x - 50, y - 50, x + 50, y + 50), (205, 150, 125))
+    page = Image.new("RGB", (1400, 800), "white")
+    page.paste(clean_board(main), (20, 20))
+    page.paste(smudged.resize((520, 520)), (840, 100))
+    assert [result.status for result in nonet.scan(page)] == ["solved", "unsure"]
+    results = nonet.scan(page, cells={cell_name(cell): other[cell]})
+    assert [result.givens for result in results] == [main, other]

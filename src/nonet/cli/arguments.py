@@ -20,7 +20,7 @@ Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT...",
-        help="A picture, text file, folder, puzzle or link, or - for standard input.",
+        help="A picture, PDF, text file, folder, puzzle or link, or - for standard input.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]

@@ -162,7 +162,9 @@ def _drawing(
     from nonet.inputs import drawing
     from nonet.vision.picture import Picture
 
-    one_only = typer.BadParameter("it draws one picture or one puzzle at a time", param_hint="-o")
+    one_only = typer.BadParameter(
+        "it draws one picture or one puzzle, not a batch or a document", param_hint="-o"
+    )
     if output.suffix.lower() not in drawing.WRITABLE:
         raise typer.BadParameter(
             f"end its name in one of {' '.join(drawing.WRITABLE)}", param_hint="-o"

@@ -48,7 +48,7 @@ def answer(source: Source, options: Options) -> Iterator[Answer]:
     if isinstance(source, PictureFile):
         from nonet.inputs.pictures import answer_picture_file
 
-        yield from answer_picture_file(source.content, source.name, options)
+        yield from answer_picture_file(source, options)
     elif isinstance(source, TextFile):
         yield from _answer_text_file(source, options)
     elif isinstance(source, Typed):
@@ -64,7 +64,7 @@ def _answer_text_file(source: TextFile, options: Options) -> Iterator[Answer]:
         with source.stream as stream:
             for found in answer_text(read_stream(stream), source.name, options):
                 if misnamed and isinstance(found, Result) and found.status is Status.ERROR:
-                    found.message = "not a picture, despite its name"
+                    found.message = "not a picture or PDF, despite its name"
                     yield found
                     return
                 misnamed = False

@@ -13,27 +13,30 @@ from typing import BinaryIO
 
 MAX_PICTURE_BYTES = 1 << 30
 PICTURE_SUFFIXES = frozenset(
-    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif".split()  # noqa: SIM905
+    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pdf".split()  # noqa: SIM905
 )
 PUZZLE_SUFFIXES = frozenset({".txt", ".csv", ".sdm", ".sdk", ".sdx", ".ss", ".ipuz", ".opensudoku"})
 
 _PICTURE = re.compile(
-    rb"\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II[*+]\0|MM\0[*+]"
+    rb"%PDF-|\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II[*+]\0|MM\0[*+]"
     rb"|....ftyp(avi[fs]|he[iv].|m[is]f1)",
     re.DOTALL,
 )
 _LINK = re.compile(r"\s*(\w+://|[\w.]+\.[a-z]+/|SCv)")
 _PATH = re.compile(r"[^#\n]*([/\\].*|\.[a-zA-Z]\w{1,9})")
-_UNSUPPORTED = {
-    "a PDF": re.compile(rb"%PDF-"),
-    "a video": re.compile(rb"....ftyp|\x1aE\xdf\xa3", re.DOTALL),
-}
+_VIDEO = re.compile(rb"....ftyp|\x1aE\xdf\xa3", re.DOTALL)
 
 
 @dataclass
 class PictureFile:
+    """A picture, or a document whose pages become pictures."""
+
     name: str | None
     content: bytes
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.content.startswith(b"%PDF-")
 
 
 @dataclass
@@ -114,17 +117,16 @@ def from_stream(name: str | None, stream: BinaryIO) -> Source:
     """Told by its first bytes, whatever its name."""
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     head = buffered.peek(16)[:16]
-    unsupported = [kind for kind, signature in _UNSUPPORTED.items() if signature.match(head)]
-    if head and not unsupported and not _PICTURE.match(head):
+    if head and not _PICTURE.match(head) and not _VIDEO.match(head):
         return TextFile(name, buffered)
     with buffered:
         if not head:
             return Unopened(name, "the file is empty")
         if not _PICTURE.match(head):
-            return Unopened(name, f"this is {unsupported[0]}: give a screenshot of it instead")
+            return Unopened(name, "this is a video: give a frame of it instead")
         content = buffered.read(MAX_PICTURE_BYTES + 1)
     if len(content) > MAX_PICTURE_BYTES:
-        return Unopened(name, f"the picture file is over {MAX_PICTURE_BYTES >> 30} GB: shrink it")
+        return Unopened(name, f"the file is over {MAX_PICTURE_BYTES >> 30} GB: shrink it")
     return PictureFile(name, content)
 
 

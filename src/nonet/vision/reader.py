@@ -20,13 +20,17 @@ MOST_HIDDEN = 12  # cells; a grid with more is a neighbour that the picture only
 
 
 def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
-    """Every Sudoku in the picture, the main one first. What is `known` concerns that one."""
+    """Every Sudoku in the picture, the main one first.
+
+    Known givens concern that one; known cells, the first grid that is unsure, if any is.
+    """
     known = known or Known()
     readings = sorted(_readings(picture), key=lambda reading: -_prominence(picture, reading))
-    results = [
-        _conclude(picture, reading, known if reading is readings[0] else Known(known.variant))
-        for reading in readings
-    ]
+    results = [_conclude(picture, reading, Known(known.variant)) for reading in readings]
+    if results and (known.cells or known.givens):
+        unsure = [result.status is Status.UNSURE for result in results]
+        i = unsure.index(True) if any(unsure) and not known.givens else 0
+        results[i] = _conclude(picture, readings[i], known)
     return results or [Result(Status.NO_GRID, message=NO_GRID)]
 
 
