@@ -184,3 +184,10 @@ def test_symmetric_givens_settle_a_doubtful_role(symmetry, taken_for_given):
 def test_a_misprint_is_not_excused_as_the_players_slip():
     misprint = reading(put(SOLUTION, 0, int(SOLUTION[0]) % 9 + 1))
     assert decode(replace(misprint, entered=np.full(81, 0.1))).status == "no_solution"
+
+
+def test_a_printed_answer_with_some_digits_in_bold_is_all_givens():
+    bold = put(GIVENS, FIRST, ".")
+    answer = reading(bold, put(ALL_ENTRIES, FIRST, GIVENS[FIRST]), written=False)
+    result = decode(replace(answer, entered=answer.entered.clip(max=0.999)))
+    assert (result.status, result.givens) == ("solved", SOLUTION)

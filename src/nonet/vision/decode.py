@@ -23,11 +23,10 @@ MANY_CLASHING = 8  # cells
 def decode(reading: Reading, variant: Variant = Variant.CLASSIC) -> Result:
     reading = with_symmetry(reading)
     result = _verdict(reading, variant)
-    if result.status is Status.MANY_SOLUTIONS:
-        for entered in other_roles(reading):
-            other = _verdict(replace(reading, entered=entered), variant)
-            if other.status is Status.SOLVED and not other.mistakes:
-                return other
+    for entered in other_roles(reading, result.status):
+        other = _verdict(replace(reading, entered=entered), variant)
+        if other.status is Status.SOLVED and not other.mistakes:
+            return other
     return result
 
 

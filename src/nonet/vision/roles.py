@@ -6,6 +6,7 @@ import numpy as np
 
 from nonet.arrays import Array
 from nonet.puzzle import FEWEST_GIVENS
+from nonet.result import Status
 from nonet.vision.cells import Reading
 from nonet.vision.views import HIDDEN
 
@@ -23,11 +24,15 @@ def with_symmetry(reading: Reading) -> Reading:
     return replace(reading, entered=entered / (entered + (1 - reading.entered) * partner))
 
 
-def other_roles(reading: Reading) -> list[Array]:
-    """Which of an app's two styles holds the givens is only a convention; handwriting is not."""
+def other_roles(reading: Reading, status: Status) -> list[Array]:
+    """Values of `entered` to try next: what two styles of type mean is only a convention."""
     seen = reading.digits > 0
     entries = seen & (reading.entered > 0.5)
     if reading.roles_known or not entries.any() or reading.written[entries].mean() > 0.5:
         return []
-    too_few = (seen & ~entries).sum() < FEWEST_GIVENS
-    return [1 - reading.entered] + [np.zeros(81)] * bool(too_few)
+    all_given, swapped = np.zeros(81), 1 - reading.entered
+    if seen.all() and status in (Status.MANY_SOLUTIONS, Status.UNSURE):  # a printed answer
+        return [all_given]
+    if status is Status.MANY_SOLUTIONS:
+        return [swapped] + [all_given] * bool((seen & ~entries).sum() < FEWEST_GIVENS)
+    return []

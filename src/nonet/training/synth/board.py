@@ -54,7 +54,7 @@ def random_content(
     cells, rng = size * size, dice.arrays
     digits = rng.integers(1, 10, cells)
     given = rng.random(cells) < (1 if dice.chance(0.07) else dice.uniform(0.22, 0.5))
-    progress = 0.3 if marked_share else dice.weighted({0: 2.5, dice.random(): 5, 1: 2.5})
+    progress = 0.3 if marked_share else dice.weighted({0: 2.2, 0.05: 1, dice.random(): 4.5, 1: 2.3})
     marked_share = marked_share or dice.weighted({0: 6.5, dice.uniform(0.05, 0.5): 2.3, 1: 1.2})
     entered = ~given & (rng.random(cells) < progress * (0.7 if marked_share else 1))
     marked = ~given & ~entered & (rng.random(cells) < marked_share)

@@ -47,6 +47,7 @@ class Player:
         self.size = dice.weighted(
             {dice.uniform(0.45, 0.8): 6.2, dice.uniform(0.33, 0.48): 2.5, dice.uniform(0.8, 1): 1.3}
         )
+        self.glinting = 0.35 * dice.chance(0.25)  # the share of digits whose graphite shines
         self.drift = dice.uniform(0.02, 0.08)  # of a cell, from its centre
         self.mark_size = min(dice.uniform(0.18, 0.4), 0.62 * self.size)
         self.mark_habit = dice.weighted({"rows": 6, "corners": 2, "keypad": 1.5, "middle": 1})
@@ -78,7 +79,10 @@ class Player:
             digit, size = int(digits[cell]), self.size * dice.uniform(0.88, 1.12)
             if dice.chance(0.02):  # gone over twice
                 self._write(cell, digit, x + dice.within(0.03), y, size, self.pen)
-            self._write(cell, digit, x, y, size, self.pen)
+            pen = self.pen
+            if dice.chance(self.glinting):
+                pen = replace(pen, opacity=max(0.4, 0.55 * pen.opacity), grain=dice.uniform(0.6, 1))
+            self._write(cell, digit, x, y, size, pen)
 
     def _at(self, cell: int, dx: float, dy: float) -> tuple[float, float]:
         x, y = self.ruling.centre(cell)
