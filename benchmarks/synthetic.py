@@ -45,7 +45,7 @@ def plain_board(position: Position, hands: Hands, dice: Dice) -> np.ndarray:
         write(canvas, font.glyph(content.givens[cell]), *ruling.centre(cell), 28, Pen(black), dice)
     player = Player(canvas, ruling, hands, dice)
     player.pen = Pen(np.array([30, 40, dice.uniform(40, 160)]), width=dice.uniform(1.5, 2.8))
-    player.size = dice.uniform(0.5, 0.75)
+    player.size, player.glinting = dice.uniform(0.5, 0.75), 0
     player.enter(content.entries)
     return canvas
 
