@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import cv2
+
+from nonet.lattice import Lattice
 from nonet.vision.finder import Window, find, tiles
 from nonet.vision.fitting import Fit, fit, flat_lattice
 from nonet.vision.picture import Picture
@@ -43,7 +46,12 @@ def locate(picture: Picture) -> Iterator[list[Fit]]:
 def _without_overlaps(fits: list[Fit]) -> list[Fit]:
     kept: list[Fit] = []
     for new in sorted(fits, key=lambda found: -found.score):
-        a, others = new.lattice, (old.lattice for old in kept)
-        if not any(a.contains(b.centre) or b.contains(a.centre) for b in others):
+        if not any(_overlap(new.lattice, old.lattice) for old in kept):
             kept.append(new)
     return kept
+
+
+def _overlap(a: Lattice, b: Lattice) -> bool:
+    """By more than touching grids can seem to, on a bent page."""
+    area, _ = cv2.intersectConvexConvex(a.corners, b.corners)
+    return bool(area > 12 * min(a.pitch, b.pitch) ** 2)
