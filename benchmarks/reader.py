@@ -35,6 +35,10 @@ def pictures(folder: str) -> list[Path]:
     return sorted(path for path in (DEV / folder).iterdir() if path.suffix != ".jsonl")
 
 
+def scan_time(folder: str) -> float:
+    return median(milliseconds(partial(nonet.scan, path)) for path in pictures(folder))
+
+
 def half_scale_decode(path: Path) -> None:
     with Image.open(path) as image:
         image.draft("RGB", (image.width // 2, image.height // 2))
@@ -56,14 +60,15 @@ def main() -> None:
     limit_threads()
     printed = pictures("printed")
     nonet.scan(printed[0])
-    medians = {}
-    for folder in ("printed", "wild", "screens", "handwritten", "filled", "no-grid"):
-        medians[folder] = median(milliseconds(partial(nonet.scan, p)) for p in pictures(folder))
-        print(f"{folder:12} {medians[folder]:6.1f} ms at the median")
-    for baseline in sys.argv[1:]:
-        lines = subprocess.check_output([sys.executable, baseline, *printed]).splitlines()
-        theirs = median(json.loads(line)["milliseconds"] for line in lines)
-        print(f"OCR, printed {theirs:6.1f} ms: {theirs / medians['printed']:.1f} times as long")
+    for folder in ("wild", "screens", "handwritten", "filled", "no-grid"):
+        print(f"{folder:12} {scan_time(folder):6.1f} ms at the median")
+    for _ in range(5):  # in turns, since a shared machine's speed drifts
+        ours = scan_time("printed")
+        print(f"{'printed':12} {ours:6.1f} ms at the median")
+        for baseline in sys.argv[1:]:
+            lines = subprocess.check_output([sys.executable, baseline, *printed]).splitlines()
+            theirs = median(json.loads(line)["milliseconds"] for line in lines)
+            print(f"{'  by OCR':12} {theirs:6.1f} ms: {theirs / ours:.1f} times as long")
     for path in pictures("full-size"):
         ours, decode = (milliseconds(partial(job, path)) for job in (nonet.scan, half_scale_decode))
         print(f"{path.name}: {ours:.0f} ms, {ours / decode:.1f} times its half-scale decode")

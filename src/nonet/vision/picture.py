@@ -24,9 +24,6 @@ TOO_LARGE = f"the picture has over {MAX_PIXELS // 10**6} megapixels: shrink it"
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 FIRST_LOOK = 1500  # a larger JPEG is decoded at a fraction of its size, unless a grid proves small
 
-# glibc keeps freed memory only up to the largest block that it has seen freed. After this one it
-# stops handing a picture's arrays back to the system, only to fault them in again for the next.
-np.empty(30 << 20, np.uint8)
 
 pi_heif.register_heif_opener()
 if Image.MAX_IMAGE_PIXELS:  # Pillow refuses twice this, and has no limit per call
