@@ -15,7 +15,8 @@ from nonet.training.synth.paper import draw_paper
 from nonet.training.synth.scene import content_of, photograph, play
 
 HERE = Path(__file__).parent
-SEEDS = {"newspaper": 5, "in-progress": 8, "app": 2}  # picked for their looks
+# Picked to look tidy and to be read without doubt: these are demonstrations, not a sample.
+SEEDS = {"newspaper": 5, "in-progress": 37, "app": 2}
 
 
 def picture(name: str, seed: int, hands: Hands) -> tuple[nonet.Position, np.ndarray]:

@@ -31,7 +31,7 @@ def target(feature):
 def test_same_answers_and_same_puzzles_with_indices_checked(python, tmp_path, feature, width):
     variables = target(feature) | {"NUMBA_CACHE_DIR": tmp_path, "NUMBA_BOUNDSCHECK": 1}
     assert int(python("-c", SHOW_WIDTH, **variables).stdout) == width
-    pinned = f"{TESTS.parent / 'test_generate.py'}::test_a_seed_always_gives_these_puzzles"
+    pinned = f"{TESTS.parent / 'test_generator.py'}::test_a_seed_always_gives_these_puzzles"
     options = ["-p", "no:cacheprovider", "-k", "not dlx"]
     python("-m", "pytest", TESTS / "test_agreement.py", pinned, *options, **variables)
 
