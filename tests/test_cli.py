@@ -190,3 +190,12 @@ def test_a_missing_file_is_told_from_a_mistyped_puzzle(argument, cause):
 def test_standard_input_twice_is_bad_usage():
     result = run("solve", "-", "-", "--format", "line", input=PUZZLE)
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_onnx_runtime_keeps_no_telemetry(newspaper, tmp_path):
+    """Its uploader first stores a device identifier and a queue of events in the home folder."""
+    (home := tmp_path / "home").mkdir()
+    environment = {"HOME": str(home), "NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
+    command = [sys.executable, "-m", "nonet", "solve", newspaper.path]
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    assert list(home.rglob("*")) == []

@@ -1,7 +1,11 @@
 """Read a Sudoku from a photo, a screenshot or text; solve it, check it or export it."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# Nothing may leave the machine, and ONNX Runtime starts reporting to its makers as it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from nonet.api import check, draw, scan, solve

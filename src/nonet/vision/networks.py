@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).parent.parent / "models"
 
 @cache
 def _session(path: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # in case it was imported before nonet
     options = onnxruntime.SessionOptions()
     # These networks are too small to gain from threads; batches use cores by the picture.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
