@@ -29,17 +29,20 @@ def answer_all(sources: Iterable[Source], options: Options) -> Iterator[Answer]:
         return
     pool = ThreadPoolExecutor(jobs, "nonet-reader")
     waiting: deque[Future[list[Answer]]] = deque()
+
+    def collect(leaving: int) -> Iterator[Answer]:
+        while len(waiting) > leaving:
+            yield from waiting.popleft().result()
+
     try:
         for source in chain(first, sources):
-            is_picture = isinstance(source, PictureFile)
-            if is_picture:
+            if isinstance(source, PictureFile):
                 waiting.append(pool.submit(list, answer(source, options)))
-            while len(waiting) > 2 * jobs * is_picture:
-                yield from waiting.popleft().result()
-            if not is_picture:
+                yield from collect(leaving=2 * jobs)
+            else:  # text streams, so it waits its turn here
+                yield from collect(leaving=0)
                 yield from answer(source, options)
-        while waiting:
-            yield from waiting.popleft().result()
+        yield from collect(leaving=0)
     finally:
         pool.shutdown(cancel_futures=True)
 

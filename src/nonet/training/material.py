@@ -15,9 +15,9 @@ T = TypeVar("T")
 @dataclass
 class Material:
     studio: Studio
-    real_boards: Sequence[Board] = ()
-    real_pages: Sequence[Page] = ()
-    real_share: float = 0.17
+    real_boards: Sequence[Board]
+    real_pages: Sequence[Page]
+    real_share: float
 
     @property
     def dice(self) -> Dice:

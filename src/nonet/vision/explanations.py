@@ -52,8 +52,9 @@ def prices(reading: Reading) -> Array:
 def explain(reading: Reading, variant: Variant) -> tuple[list[Explanation], bool]:
     """The best explanation and its closest rival if they exist, and whether the best is settled."""
     found: list[Explanation] = []
+    price_list = prices(reading)
     for window in (LEAD + 1, LEAD + 5, LEAD + 10):
-        solutions, costs, complete = cheapest(prices(reading), window, variant)
+        solutions, costs, complete = cheapest(price_list, window, variant)
         if not len(costs):
             return [], complete
         found = sorted(_as_puzzles(reading, solutions, costs, variant), key=lambda e: e.cost)[:2]
