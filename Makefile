@@ -23,5 +23,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.installed-for-tests: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e ".[dev,train]"
+	$(INSTALL) -e ".[cluster,dev,train,video]"
 	touch $@ .venv/.installed

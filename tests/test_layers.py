@@ -6,8 +6,9 @@ from pathlib import Path
 import nonet
 
 LAYERS = [
-    "__main__ __init__", "cli", "api", "training", "inputs", "vision", "render", "generator",
-    "coach", "formats", "solver", "known result", "lattice probability compiled", "puzzle arrays",
+    "__main__ __init__", "cli", "web", "api", "training", "digits", "inputs", "vision", "render",
+    "generator", "coach annealing", "formats", "solver", "known result",
+    "lattice probability compiled likeliest", "puzzle arrays",
 ]  # fmt: skip
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 CONVENIENCES = {("result", "formats")}  # Result.export

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from nonet.api import check, draw, scan, solve
+    from nonet.api.coaching import check
+    from nonet.api.reading import draw, scan, solve
     from nonet.generator import generate
     from nonet.puzzle import Grid, Position
     from nonet.result import Result, Status
     from nonet.solver import Batch, solve_many
 else:
     _MODULES = {
-        "api": ("check", "draw", "scan", "solve"),
+        "api.coaching": ("check",),
+        "api.reading": ("draw", "scan", "solve"),
         "generator": ("generate",),
         "puzzle": ("Grid", "Position"),
         "result": ("Result", "Status"),

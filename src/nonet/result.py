@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from nonet.puzzle import EMPTY, Grid, Position, cell_name, parse_cell
 
@@ -20,6 +20,8 @@ class Status(StrEnum):
     UNSURE = "unsure"
     NO_GRID = "no_grid"
     ERROR = "error"
+    SETTLED = "settled"  # by annealing, which does not know whether the solution is unique
+    STUCK = "stuck"
 
 
 class Correction(NamedTuple):
@@ -47,14 +49,20 @@ class Result:
     index: int = 1
     page: int | None = None
     line: int | None = None
+    time: float | None = None  # seconds into a video
     lattice: Lattice | None = field(default=None, repr=False, compare=False)
     remaining: int | None = None  # empty cells, once checked
     count: int | None = None  # of solutions, up to the limit that was asked for
 
     @classmethod
-    def of(cls, position: Position, status: Status, **fields: Any) -> Result:
+    def of(cls, position: Position, status: Status, **more: Any) -> Result:
         marks = {cell_name(cell): held for cell, held in sorted(position.marks.items())}
-        return cls(status, position.givens, entries=position.entries, marks=marks, **fields)
+        return cls(status, position.givens, entries=position.entries, marks=marks, **more)
+
+    @classmethod
+    def extending(cls, result: Result, **more: Any) -> Self:
+        """For subclasses that add fields: the same result, with these too."""
+        return cls(**{f.name: getattr(result, f.name) for f in fields(Result)} | more)
 
     @property
     def position(self) -> Position:
@@ -89,7 +97,7 @@ class Result:
             "corrections": [correction._asdict() for correction in self.corrections],
             "corners": self.corners,
         }
-        optional = {"line": self.line, "remaining": self.remaining, "count": self.count}
+        optional = {name: getattr(self, name) for name in ("line", "time", "remaining", "count")}
         return record | {name: value for name, value in optional.items() if value is not None}
 
     def export(self, format: str = "line") -> str:

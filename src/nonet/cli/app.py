@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from nonet.cli import puzzles, training
+from nonet.cli import generate, puzzles, training
 
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (puzzles.solve, puzzles.read, puzzles.check, puzzles.generate, training.train):
+for command in (puzzles.solve, puzzles.read, puzzles.check, generate.generate, training.train):
     app.command()(command)
 app.command("eval")(training.evaluate)
 

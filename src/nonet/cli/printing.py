@@ -15,7 +15,7 @@ from nonet.result import Result, Status
 if TYPE_CHECKING:
     from rich.console import Console
 
-EXIT_STATUS = {Status.SOLVED: 0, Status.ERROR: 2}  # any other is 1
+EXIT_STATUS = {Status.SOLVED: 0, Status.SETTLED: 0, Status.ERROR: 2}  # any other is 1
 
 
 @cache
@@ -58,7 +58,7 @@ class Printer:
         self.exit_status = max(self.exit_status, EXIT_STATUS.get(result.status, 1))
         if result.status is Status.ERROR:
             warn(result, str(result.message))
-        elif result.status is not Status.SOLVED and not quietly:
+        elif result.status not in EXIT_STATUS and not quietly:
             warn(result, f"{result.status.replace('_', ' ')}: {result.message}")
 
     def record(self, result: Result, quietly: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""The functions that `import nonet` offers. Bad data gives a result; only misuse raises."""
+"""From pictures and text to results."""
 
 from __future__ import annotations
 
@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from nonet.arrays import Array
-from nonet.coach import check as coach
 from nonet.formats import Found, read_text
 from nonet.inputs import batch, sources
 from nonet.inputs.options import Options
 from nonet.inputs.text import answer_single, answer_text
 from nonet.known import Known, parse_cells
-from nonet.puzzle import Grid, Position, Variant, parse_cell
+from nonet.puzzle import Grid, Position, Variant
 from nonet.result import Result, Status
 from nonet.solver import Method, solve_line, solve_position
 
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 
 Photo: TypeAlias = "str | os.PathLike[str] | bytes | Image.Image | Array"
 Puzzle: TypeAlias = "str | Position | Sequence[Sequence[int]] | Array"
+Board: TypeAlias = "Result | Puzzle | Photo"
 
 
 def scan(
@@ -79,31 +79,21 @@ def solve(
     return solve_position(Position(Grid.of(numbers.flat)), variant, method)
 
 
-def check(
-    board: Result | Puzzle | Photo,
-    *,
-    givens: Puzzle | None = None,
-    cell: str | None = None,
-    variant: Variant | str = "classic",
+def result_of(
+    board: Board, variant: Variant | str = "classic", givens: Puzzle | None = None
 ) -> Result:
-    """Which entries are wrong and how many cells remain, with no digit revealed.
-
-    `board` is a result of `scan` or `solve`, a puzzle, or a picture, whose main grid is checked.
-    A string is puzzle text; give a file as a `Path`.
-    """
-    asked, variant = None if cell is None else parse_cell(cell), Variant(variant)
+    """The solved result of a puzzle, or of a picture's main grid. A string is never a path."""
     if isinstance(board, Result):
         if givens is not None:
             raise TypeError("a result has its givens already: pass `givens` to `scan` instead")
-        return coach.check(board, variant, asked)
+        return board
     if isinstance(board, str | Position | list | tuple) or np.shape(board) in ((9, 9), (81,)):  # type: ignore[arg-type]
         result = solve(board, variant)  # type: ignore[arg-type]
-        if givens is not None and result.givens:
-            options = Options(Known(variant, givens=_starting(givens)))
-            result = answer_single(Found(result.position, line=1), options)
-    else:
-        result = scan(board, variant=variant, givens=givens)[0]  # type: ignore[arg-type]
-    return coach.check(result, variant, asked)
+        if givens is None or not result.givens:
+            return result
+        options = Options(Known(Variant(variant), givens=_starting(givens)))
+        return answer_single(Found(result.position, line=1), options)
+    return scan(board, variant=variant, givens=givens)[0]  # type: ignore[arg-type]
 
 
 def draw(source: Photo, results: Iterable[Result]) -> Image.Image:
