@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nonet.puzzle import CELLS, Cell, Grid, Position, Variant, cell_names, parse_cell
@@ -21,6 +21,7 @@ class Known:
     variant: Variant = Variant.CLASSIC
     cells: Mapping[Cell, int] = field(default_factory=dict)  # what they really hold; 0 is empty
     givens: Grid | None = None  # the starting puzzle, so every other digit is an entry
+    corners: Sequence[Sequence[float]] | None = None  # of the grid in a picture, roughly
 
     def applied_to(self, position: Position) -> Position:
         if not self.cells and self.givens is None:

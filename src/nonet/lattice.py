@@ -69,6 +69,12 @@ class Lattice:
         """(81, 2)"""
         return np.stack(self.at(blend(np.arange(9) + 0.5)), -1).reshape(81, 2)
 
+    def points(self, coordinates: Array) -> Array:
+        """Where (..., 2) grid coordinates (across, down) lie in the picture."""
+        across, down = (blend(ticks) for ticks in coordinates.reshape(-1, 2).T)
+        rows = (down @ self.nodes.reshape(10, 20)).reshape(-1, 10, 2)
+        return np.asarray(np.einsum("nc,nck->nk", across, rows).reshape(coordinates.shape))
+
     def contains(self, point: Array) -> bool:
         edges, spokes = self.corners[[1, 2, 3, 0]] - self.corners, point - self.corners
         sides = edges[:, 0] * spokes[:, 1] - edges[:, 1] * spokes[:, 0]

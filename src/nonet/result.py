@@ -51,6 +51,7 @@ class Result:
     line: int | None = None
     time: float | None = None  # seconds into a video
     lattice: Lattice | None = field(default=None, repr=False, compare=False)
+    confidence: tuple[float, ...] | None = field(default=None, repr=False, compare=False)
     remaining: int | None = None  # empty cells, once checked
     count: int | None = None  # of solutions, up to the limit that was asked for
 

@@ -38,13 +38,15 @@ def scan(
     variant: Variant | str = "classic",
     cells: Mapping[str, int | str] | None = None,
     givens: Puzzle | None = None,
+    corners: Sequence[Sequence[float]] | None = None,
 ) -> list[Result]:
     """Read and solve every grid in a file, a folder, a file's bytes, a PIL image or an RGB array.
 
     `cells`, such as `{"r4c5": 6}`, settles cells that were unsure. `givens` is the starting
-    puzzle, for a board on which the player's digits look like the rest.
+    puzzle, for a board on which the player's digits look like the rest. `corners`, four (x, y) in
+    pixels, point at a grid that was not found.
     """
-    options = Options(Known(Variant(variant), parse_cells(cells or {}), _starting(givens)))
+    options = Options(Known(Variant(variant), parse_cells(cells or {}), _starting(givens), corners))
     found: Iterable[sources.Source]
     if isinstance(source, str | os.PathLike):
         found = sources.from_path(os.fspath(source))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -17,6 +18,9 @@ from nonet.inputs.options import Options
 from nonet.inputs.sources import PictureFile
 from nonet.result import Result
 
+if TYPE_CHECKING:
+    from nonet.inputs.drawing import Marks
+
 
 def answers_to(inputs: list[str], options: Options) -> Iterator[Answer]:
     watcher = Watcher(inputs)
@@ -29,9 +33,11 @@ def drawn_into(
     options: Options,
     output: Path,
     shown: Callable[[Result], Result] = lambda result: result,
+    marks: "Marks | None" = None,
 ) -> Iterator[Result]:
     """The results of one picture or puzzle, which are then drawn into `output`."""
     from nonet.inputs import drawing
+    from nonet.render.board import annotations
     from nonet.vision.picture import Picture
 
     one_only = typer.BadParameter(
@@ -56,7 +62,7 @@ def drawn_into(
     yield from found
     if found[0].givens:
         picture = Picture.from_bytes(source.content) if isinstance(source, PictureFile) else None
-        drawing.save(drawing.drawn(picture, found), output)
+        drawing.save(drawing.drawn(picture, found, marks or annotations), output)
 
 
 def finish(exit_status: int) -> None:

@@ -9,9 +9,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from nonet.files import describe
 from nonet.formats import read_stream, read_text
 from nonet.inputs.options import Options
-from nonet.inputs.sources import PICTURE_SUFFIXES, PictureFile, Source, TextFile, Typed, describe
+from nonet.inputs.sources import PICTURE_SUFFIXES, PictureFile, Source, TextFile, Typed
 from nonet.inputs.text import Run, answer_text
 from nonet.result import Result, Status
 from nonet.solver.batch import usable_cores

@@ -1,34 +1,43 @@
 """Results drawn onto the picture that they came from, and saved."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
-from nonet.inputs.sources import describe
-from nonet.render.overlay import overlay, plain_board
+from nonet.files import replacing
+from nonet.render.board import annotations, board
+from nonet.render.overlay import Overlay
+from nonet.render.raster import raster
+from nonet.render.shapes import Shape
 from nonet.result import Result
 from nonet.vision.picture import Picture
 
 WRITABLE = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 
+Marks = Callable[[Result], Iterable[Shape]]
 
-def drawn(picture: Picture | None, results: Sequence[Result]) -> Image.Image:
+
+def drawn(
+    picture: Picture | None, results: Sequence[Result], marks: Marks = annotations
+) -> Image.Image:
     """Without a picture, the first result on a clean board."""
-    return Image.fromarray(
-        overlay(picture.colour(), results) if picture else plain_board(results[0])
-    )
+    if picture is None:
+        result = results[0]
+        position = replace(result.position, marks={}) if result.solution else result.position
+        return Image.fromarray(raster([*board(position), *marks(result)]))
+    pixels = picture.colour().copy()
+    for result in results:
+        if result.lattice:
+            Overlay(marks(result)).paint(pixels, result.lattice)
+    return Image.fromarray(pixels)
 
 
 def save(image: Image.Image, path: Path) -> None:
-    """Whole or not at all, so a failure leaves any older file as it was."""
-    partial = path.with_name(f".{os.getpid()}-{path.name}")
-    try:
-        lossless = path.suffix.lower().startswith(".tif")  # TIFF refuses a quality
-        image.save(partial, quality=None if lossless else 90, compress_level=3)
-        partial.replace(path)
-    except (OSError, ValueError) as error:  # WebP and JPEG have limits on their size
-        raise OSError(f"cannot write {path}: {describe(error)}") from error
-    finally:
-        partial.unlink(missing_ok=True)
+    lossless = path.suffix.lower().startswith(".tif")  # TIFF refuses a quality
+    with replacing(path) as partial:
+        try:
+            image.save(partial, quality=None if lossless else 90, compress_level=3)
+        except ValueError as error:  # WebP and JPEG have limits on their size
+            raise OSError(error) from error

@@ -24,13 +24,13 @@ def _pdfium() -> Iterator[None]:
         raise PictureError(f"the PDF {'needs a password' if locked else 'is damaged'}") from error
 
 
-def pdf_pages(content: bytes) -> Iterator[Callable[[], Picture]]:
-    """A loader for each page, good until the iteration ends."""
+@contextmanager
+def pdf_pages(content: bytes) -> Iterator[list[Callable[[], Picture]]]:
     with _pdfium():
         document = pypdfium2.PdfDocument(content)
         count = len(document)
     try:
-        yield from (partial(_render, document, number) for number in range(count))
+        yield [partial(_render, document, number) for number in range(count)]
     finally:
         with _pdfium():
             document.close()

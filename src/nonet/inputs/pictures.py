@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from nonet.inputs.documents import opened
 from nonet.inputs.options import Options
 from nonet.inputs.sources import PictureFile
 from nonet.known import OtherPuzzleError
@@ -32,14 +33,11 @@ def answer_picture_file(file: PictureFile, options: Options) -> Iterator[Result]
 
 def _answer_file(file: PictureFile, options: Options) -> Iterator[Result]:
     try:
-        if file.is_pdf:
-            from nonet.inputs.pdf import pdf_pages
-
-            yield from _answer_document(pdf_pages(file.content), options)
-        elif len(pages := Picture.pages(file.content)) > 1:
-            yield from _answer_document(pages, options)
-        else:
-            yield from answer_picture(pages[0], options)
+        with opened(file.content) as pages:
+            if file.is_pdf or len(pages) > 1:
+                yield from _answer_document(pages, options)
+            else:
+                yield from answer_picture(pages[0], options)
     except PictureError as error:
         yield Result(Status.ERROR, message=str(error))
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from nonet.files import describe
+
 MAX_PICTURE_BYTES = 1 << 30
 PICTURE_SUFFIXES = frozenset(
     ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pdf".split()  # noqa: SIM905
@@ -128,8 +130,3 @@ def from_stream(name: str | None, stream: BinaryIO) -> Source:
     if len(content) > MAX_PICTURE_BYTES:
         return Unopened(name, f"the file is over {MAX_PICTURE_BYTES >> 30} GB: shrink it")
     return PictureFile(name, content)
-
-
-def describe(error: Exception) -> str:
-    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-    return cause[:1].lower() + cause[1:]

@@ -1,85 +1,77 @@
-"""Solutions and mistakes drawn onto the picture, cell by cell, so that they bend with the page."""
+"""Shapes laid onto a picture's grid, so that they bend with the page."""
 
 from collections.abc import Iterable
-from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from nonet.arrays import Array
-from nonet.lattice import NODES, SQUARE, Lattice
-from nonet.puzzle import CELLS, Cell, cell_name
-from nonet.result import Result
+from nonet.lattice import SQUARE, Lattice, project
+from nonet.render.raster import film
+from nonet.render.shapes import BOARD, Shape
 
-TILE = 256  # pixels a cell, before it is scaled to the picture
-BLUE, PALE_BLUE, RED, AMBER = (20, 90, 220), (120, 190, 255), (225, 30, 45), (240, 150, 0)
-BLACK, GREEN = (20, 20, 20), (20, 120, 70)
-
-
-@cache
-def _tile(text: str = "", small: bool = False, ring: bool = False) -> Array:
-    """(TILE, TILE) coverage: large text in the middle or small in a corner, and a ring."""
-    tile = Image.new("L", (TILE, TILE))
-    pen = ImageDraw.Draw(tile)
-    at, size = ((0.84, 0.19), 0.4) if small else ((0.5, 0.5), 0.74)
-    font = ImageFont.load_default(size * TILE)
-    pen.text((at[0] * TILE, at[1] * TILE), text, 255, font, "mm", stroke_width=3)
-    if ring:
-        pen.arc((10, 10, TILE - 10, TILE - 10), -15, 285 if text else 345, 255, width=16)
-    return np.asarray(tile)
+TILE = 1024  # pixels painted at a time, which bounds the memory for a huge photo
+FINEST = 256  # pixels a cell
 
 
-def _stamp(
-    pixels: Array, lattice: Lattice, cell: Cell, tile: Array, colour: tuple[int, ...]
-) -> None:
-    row, column = divmod(cell, 9)
-    quad = lattice.nodes[[row, row, row + 1, row + 1], [column, column + 1, column + 1, column]]
-    left, top, width, height = cv2.boundingRect(quad)
-    left, top = max(left, 0), max(top, 0)
-    patch = pixels[top : top + height, left : left + width]
-    if not patch.size:
-        return
-    side = min(TILE, max(8, round(1.3 * lattice.pitch)))
-    tile = cv2.resize(tile, (side, side), interpolation=cv2.INTER_AREA)
-    warp = cv2.getPerspectiveTransform(
-        SQUARE / 9 * side - 0.5, quad - np.array([left, top], np.float32) - 0.5
-    )
-    alpha = cv2.warpPerspective(tile, warp, patch.shape[1::-1])[..., None] / np.float32(255)
-    ink = PALE_BLUE if colour == BLUE and cv2.mean(patch)[1] < 70 else colour
-    patch[:] = patch + alpha * (np.array(ink, np.float32) - patch)
+class Overlay:
+    """Drawn once for a size of grid, and then painted onto any number of frames."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self._shapes = list(shapes)
+        self._pitch = 0
+        self._film = np.empty(0)
+
+    def paint(self, pixels: Array, lattice: Lattice) -> None:
+        """Onto (height, width, 3) pixels, in place."""
+        if not self._shapes:
+            return
+        wanted = min(max(lattice.pitch, 8), FINEST)
+        if not 0.9 * wanted < self._pitch < 1.6 * wanted:
+            self._pitch = 2 * round(0.6 * wanted)  # even, for the frame's half cell
+            dark = _is_dark(pixels, lattice)
+            self._film = film(self._shapes, BOARD, pitch=self._pitch, dark=dark)
+        nodes, margin = lattice.nodes.reshape(-1, 2), -BOARD.left * lattice.pitch
+        left, top = np.maximum(nodes.min(0) - margin, 0).astype(int)
+        right, bottom = np.maximum(nodes.max(0) + margin, 0).astype(int)
+        reach = pixels[top:bottom, left:right]
+        for y, x in product(*(range(0, side, TILE) for side in reach.shape[:2])):
+            tile = reach[y : y + TILE, x : x + TILE]
+            _cover(tile, self._warped(lattice, (left + x, top + y), tile.shape[1::-1]))
+
+    def _warped(self, lattice: Lattice, corner: tuple[int, int], size: tuple[int, ...]) -> Array:
+        """The film as a tile shows it. The page bends gently, so few points need tracing back."""
+        step = max(2, round(lattice.pitch / 4))
+        ticks = (
+            start + step * (np.arange(side // step + 3) - 0.5)
+            for start, side in zip(corner, size, strict=True)
+        )
+        coarse = _coordinates(lattice, np.stack(np.meshgrid(*ticks), -1))
+        coarse = ((coarse - BOARD[:2]) * self._pitch - 0.5).astype(np.float32)
+        x, y = (
+            cv2.resize(axis, None, fx=step, fy=step)[step:, step:][: size[1], : size[0]]
+            for axis in cv2.split(coarse)  # OpenCV 5 garbles four channels by a map of pairs
+        )
+        return cv2.remap(self._film, x, y, cv2.INTER_LINEAR)
 
 
-def overlay(pixels: Array, results: Iterable[Result]) -> Array:
-    """A copy of the picture with any solutions written in, and mistakes and doubts ringed."""
-    pixels = pixels.copy()
-    for result in results:
-        if result.lattice:
-            _annotate(pixels, result.lattice, result)
-    return pixels
+def _coordinates(lattice: Lattice, points: Array) -> Array:
+    """The inverse of `lattice.points`: as if the page were flat, less the error that this makes."""
+    flatten = cv2.getPerspectiveTransform(lattice.corners.astype(np.float32), SQUARE)
+    target = guess = project(points, flatten).clip(-3, 12)
+    for _ in range(2):
+        guess = guess + (target - project(lattice.points(guess), flatten)).clip(-1, 1)
+    return guess
 
 
-def _annotate(pixels: Array, lattice: Lattice, result: Result) -> None:
-    grid = result.position.grid
-    for cell in CELLS:
-        answer = result.solution[cell] if result.solution else ""
-        if answer and grid[cell] == ".":
-            _stamp(pixels, lattice, cell, _tile(answer), BLUE)
-        if cell_name(cell) in result.mistakes:
-            _stamp(pixels, lattice, cell, _tile(answer, small=True, ring=True), RED)
-        elif cell_name(cell) in result.uncertain:
-            _stamp(pixels, lattice, cell, _tile("?", small=True, ring=True), AMBER)
+def _cover(pixels: Array, film: Array) -> None:
+    showing = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(film, 3)), cv2.COLOR_GRAY2RGB)
+    beneath = cv2.multiply(pixels, showing, scale=1 / 255)
+    pixels[:] = cv2.add(beneath, cv2.cvtColor(film, cv2.COLOR_RGBA2RGB))
 
 
-def plain_board(result: Result, pitch: int = 80) -> Array:
-    """The same marks on a clean board, for a puzzle that came without a picture."""
-    lattice, position = Lattice((NODES + 0.25) * pitch), result.position
-    pixels = np.full((round(9.5 * pitch), round(9.5 * pitch), 3), 255, np.uint8)
-    for i in range(10):
-        for start, end in (lattice.nodes[i, [0, 9]], lattice.nodes[[0, 9], i]):
-            cv2.line(pixels, start.astype(int), end.astype(int), BLACK, 1 if i % 3 else 3)
-    for grid, colour in ((position.givens, BLACK), (position.entries, GREEN)):
-        for cell in grid.filled:
-            _stamp(pixels, lattice, cell, _tile(grid[cell]), colour)
-    _annotate(pixels, lattice, result)
-    return pixels
+def _is_dark(pixels: Array, lattice: Lattice) -> bool:
+    x, y = lattice.cell_centres().T + 0.3 * lattice.pitch
+    rows, columns = y.clip(0, len(pixels) - 1), x.clip(0, pixels.shape[1] - 1)
+    return bool(np.median(pixels[rows.astype(int), columns.astype(int), 1]) < 70)

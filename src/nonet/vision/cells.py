@@ -10,7 +10,7 @@ from nonet.arrays import Array
 from nonet.known import Known, OtherPuzzleError
 from nonet.lattice import Lattice, blend
 from nonet.probability import sigmoid, softmax
-from nonet.puzzle import Cell
+from nonet.puzzle import CELLS, Cell, Grid
 from nonet.vision import networks
 from nonet.vision.picture import Picture
 from nonet.vision.views import CELL_OUTPUTS, CELL_VIEW, HIDDEN, MARKS_VIEW, View, upright
@@ -43,6 +43,10 @@ class Reading:
         """Whether a second look is unlikely to change any digit, or any digit's role."""
         role_doubt = np.minimum(self.entered, 1 - self.entered) * (1 - self.content[:, 0])
         return bool(self.content.max(1).min() > 0.97 and role_doubt.max() < 0.2)
+
+    def confidence_in(self, grid: Grid) -> tuple[float, ...]:
+        """The probability, before the rules, that each cell shows what `grid` holds."""
+        return tuple(self.content[CELLS, list(grid.digits)].tolist())
 
     def knowing(self, known: Known) -> Reading:
         """With what the user knows in place of what the network guessed."""

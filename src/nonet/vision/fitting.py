@@ -1,6 +1,7 @@
 """From rough corners to a lattice that follows every line of a bent page."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ from nonet.arrays import Array
 from nonet.lattice import NODES, SQUARE, Lattice, blend, mesh, project
 from nonet.probability import sigmoid
 from nonet.vision import networks
-from nonet.vision.picture import Picture
+from nonet.vision.picture import Picture, PictureError
 from nonet.vision.views import LATTICE_ANSWER, LATTICE_VIEW, local_contrast
 
 PASSES = 6
@@ -51,6 +52,19 @@ class Fit(NamedTuple):
 
 def flat_lattice(corners: Array) -> Lattice:
     return Lattice(project(NODES, cv2.getPerspectiveTransform(SQUARE, corners)))
+
+
+def marked_lattice(picture: Picture, corners: Sequence[Sequence[float]]) -> Lattice:
+    """From four corners that a person marked, in any order."""
+    points = np.array(corners, np.float32)
+    if points.shape != (4, 2):
+        raise ValueError(f"expected four (x, y) corners, not the shape {points.shape}")
+    if np.abs(points).max() < 4 * max(picture.width, picture.height):
+        x, y = (points - points.mean(0)).T
+        clockwise = points[np.argsort((np.arctan2(y, x) + math.pi) % math.tau)]
+        if cv2.isContourConvex(clockwise) and _plausible(picture, guess := flat_lattice(clockwise)):
+            return guess
+    raise PictureError("those corners do not enclose a grid in the picture")
 
 
 def fit(picture: Picture, guess: Lattice) -> Fit | None:

@@ -12,7 +12,7 @@ SHIPPED = Path(__file__).parent.parent / "models"
 
 
 @cache
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def session(path: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # in case it was imported before nonet
     options = onnxruntime.SessionOptions()
     # These networks are too small to gain from threads; batches use cores by the picture.
@@ -32,5 +32,5 @@ def model_path(name: str) -> Path:
 
 
 def run(name: str, batch: Array) -> Array:
-    output: Array = _session(model_path(name)).run(None, {"input": batch})[0]
+    output: Array = session(model_path(name)).run(None, {"input": batch})[0]
     return output

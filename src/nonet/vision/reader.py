@@ -1,5 +1,6 @@
 """The whole reader."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -10,7 +11,7 @@ from nonet.puzzle import FEWEST_GIVENS, cell_name
 from nonet.result import Result, Status
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
 from nonet.vision.decode import SURE, decode
-from nonet.vision.fitting import Fit
+from nonet.vision.fitting import Fit, fit, marked_lattice
 from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
 from nonet.vision.views import HIDDEN
@@ -25,13 +26,31 @@ def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
     Known givens concern that one; known cells, the first grid that is unsure, if any is.
     """
     known = known or Known()
-    readings = sorted(_readings(picture), key=lambda reading: -_prominence(picture, reading))
-    results = [_conclude(picture, reading, Known(known.variant)) for reading in readings]
-    if results and (known.cells or known.givens):
-        unsure = [result.status is Status.UNSURE for result in results]
-        i = unsure.index(True) if any(unsure) and not known.givens else 0
-        results[i] = _conclude(picture, readings[i], known)
-    return results or [Result(Status.NO_GRID, message=NO_GRID)]
+    readings = find_grids(picture) if known.corners is None else _at(picture, known.corners)
+    if not readings:
+        return [Result(Status.NO_GRID, message=NO_GRID)]
+    if known.givens or len(readings) == 1:
+        others = [conclude(picture, reading, Known(known.variant)) for reading in readings[1:]]
+        return [conclude(picture, readings[0], known), *others]
+    results = [conclude(picture, reading, Known(known.variant)) for reading in readings]
+    if known.cells:
+        i = next((i for i, result in enumerate(results) if result.status is Status.UNSURE), 0)
+        results[i] = conclude(picture, readings[i], known)
+    return results
+
+
+def find_grids(picture: Picture) -> list[Reading]:
+    """A first reading of each grid, the main one first."""
+    return sorted(_readings(picture), key=lambda reading: -_prominence(picture, reading))
+
+
+def _at(picture: Picture, corners: Sequence[Sequence[float]]) -> list[Reading]:
+    """The grid that the user points at. Where its lines are not recognised, the corners stand."""
+    guess = marked_lattice(picture, corners)
+    found = fit(picture, guess)
+    if found and found.score > 0.5 and guess.contains(found.lattice.centre):
+        return [replace(read_cells(picture, found.lattice), steady=found.steady)]
+    return [replace(read_cells(picture, guess), steady=False)]
 
 
 def _readings(picture: Picture) -> list[Reading]:
@@ -61,7 +80,7 @@ def _prominence(picture: Picture, reading: Reading) -> float:
     return float(reading.lattice.pitch * (1 - off_centre) * (0.6 if printed > 75 else 1))
 
 
-def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
+def conclude(picture: Picture, reading: Reading, known: Known) -> Result:
     lattice = reading.lattice
     result = decode(reading.knowing(known), known.variant) if reading.is_clear else None
     if result is None or result.status is not Status.SOLVED or result.mistakes:
@@ -70,4 +89,9 @@ def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
     empty = np.frombuffer(result.position.grid.digits, np.uint8) == 0
     empty[list(known.cells)] = False
     marks = read_marks(picture, lattice, np.flatnonzero(empty & (reading.marked > 0.5)))
-    return replace(result, marks={cell_name(c): held for c, held in marks.items()}, lattice=lattice)
+    return replace(
+        result,
+        marks={cell_name(cell): held for cell, held in marks.items()},
+        lattice=lattice,
+        confidence=reading.confidence_in(result.position.grid),
+    )
