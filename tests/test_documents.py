@@ -39,4 +39,4 @@ def test_a_document_with_no_grid_gets_one_record():
 
 def test_a_damaged_pdf_is_an_error():
     (result,) = nonet.scan(document([page([], 1)])[:300])
-    assert (result.status, result.message) == ("error", "the PDF is damaged")
+    assert (result.status, result.message) == ("error", "the PDF is damaged or cut short")

@@ -12,6 +12,8 @@ from nonet.puzzle import EMPTY, Grid, Position, cell_name, parse_cell
 if TYPE_CHECKING:
     from nonet.lattice import Lattice
 
+NO_GRID = "no 9x9 Sudoku found: show the whole grid, sharp and fairly straight on"
+
 
 class Status(StrEnum):
     SOLVED = "solved"

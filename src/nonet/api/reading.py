@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,7 +16,7 @@ import numpy as np
 from nonet.arrays import Array
 from nonet.formats import Found, read_text
 from nonet.inputs import batch, sources
-from nonet.inputs.options import Options
+from nonet.inputs.options import Options, parse_pages
 from nonet.inputs.text import answer_single, answer_text
 from nonet.known import Known, parse_cells
 from nonet.puzzle import Grid, Position, Variant
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
     from nonet.vision.picture import Picture
 
+File = str | os.PathLike | bytes | bytearray | memoryview
 Photo: TypeAlias = "str | os.PathLike[str] | bytes | Image.Image | Array"
 Puzzle: TypeAlias = "str | Position | Sequence[Sequence[int]] | Array"
 Board: TypeAlias = "Result | Puzzle | Photo"
@@ -39,6 +41,7 @@ def scan(
     cells: Mapping[str, int | str] | None = None,
     givens: Puzzle | None = None,
     corners: Sequence[Sequence[float]] | None = None,
+    pages: str | None = None,
 ) -> list[Result]:
     """Read and solve every grid in a file, a folder, a file's bytes, a PIL image or an RGB array.
 
@@ -46,17 +49,38 @@ def scan(
     puzzle, for a board on which the player's digits look like the rest. `corners`, four (x, y) in
     pixels, point at a grid that was not found.
     """
-    options = Options(Known(Variant(variant), parse_cells(cells or {}), _starting(givens), corners))
-    found: Iterable[sources.Source]
-    if isinstance(source, str | os.PathLike):
-        found = sources.from_path(os.fspath(source))
-    elif isinstance(source, bytes | bytearray | memoryview):
-        found = [sources.from_stream(None, io.BytesIO(source))]
-    else:
-        from nonet.inputs.pictures import answer_picture
+    if corners is not None and np.shape(corners) != (4, 2):
+        raise ValueError(f"expected four (x, y) corners, not the shape {np.shape(corners)}")
+    known = Known(Variant(variant), parse_cells(cells or {}), _starting(givens), corners)
+    options = Options(known, pages=() if pages is None else parse_pages(pages))
+    if isinstance(source, File):
+        return list(batch.results(batch.answer_all(_sources(source), options)))
+    from nonet.inputs.pictures import answer_picture
 
-        return answer_picture(lambda: _picture(source), options)
-    return list(batch.results(batch.answer_all(found, options)))
+    return answer_picture(lambda: _picture(source), options)
+
+
+def scan_many(
+    files: Iterable[str | os.PathLike[str] | bytes],
+    *,
+    variant: Variant | str = "classic",
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[Result]:
+    """Like `scan`, as a stream in the order of the files and folders. `jobs` are read at once."""
+    if isinstance(files, File):
+        raise TypeError(
+            "expected a list of files or folders, not one: use scan, or put it in a list"
+        )
+    found = chain.from_iterable(map(_sources, files))
+    options = Options(Known(Variant(variant)), jobs=jobs)
+    return batch.results(batch.answer_all(found, options, executor))
+
+
+def _sources(file: Any) -> Iterable[sources.Source]:
+    if isinstance(file, str | os.PathLike):
+        return sources.from_path(os.fspath(file))
+    return [sources.from_stream(None, io.BytesIO(file))]
 
 
 def solve(

@@ -1,6 +1,7 @@
 """The arguments that several commands share, and their way into the library's terms."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -20,7 +21,7 @@ Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT...",
-        help="A picture, PDF, text file, folder, puzzle or link, or - for standard input.",
+        help="A picture, PDF, video, text file, folder, puzzle or link, or - for standard input.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
@@ -28,7 +29,12 @@ Jobs = Annotated[int | None, typer.Option(min=1, help="Use at most this many cor
 Rules = Annotated[Variant, typer.Option(help="The rules of the puzzle.")]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", dir_okay=False, help="Draw it into this picture file."),
+    typer.Option(
+        "--output",
+        "-o",
+        dir_okay=False,
+        help="Draw into this picture or video, or record in a .jsonl or .csv file.",
+    ),
 ]
 Cells = Annotated[
     list[str] | None,
@@ -49,6 +55,17 @@ def blaming(option: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint=option) from None
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a missing optional library into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'in a clone, run pip install ".[{extra}]"'
+        print(f"nonet: {error.name} is missing: {advice}", file=sys.stderr)
+        raise typer.Exit(2) from None
 
 
 def sources(inputs: list[str]) -> Iterator[Source]:
@@ -76,12 +93,14 @@ def _starting_puzzle(argument: str, variant: Variant) -> Grid:
     return first.position.givens
 
 
-def refuse_overwriting(output: Path, inputs: list[str]) -> None:
+def is_same_file(path: Path, argument: str | None) -> bool:
     """Also through a link, another spelling, or a redirected standard input."""
-    for argument in inputs:
-        with suppress(OSError, ValueError):  # either may be no file
-            file = os.fstat(0) if argument == "-" else Path(argument).stat()
-            if os.path.samestat(output.stat(), file):
-                raise typer.BadParameter(
-                    f"{output} is an input: choose another name", param_hint="-o"
-                )
+    with suppress(OSError, ValueError):  # either may be no file
+        file = os.fstat(0) if argument == "-" else Path(argument or "").stat()
+        return os.path.samestat(path.stat(), file)
+    return False
+
+
+def refuse_overwriting(output: Path, inputs: list[str]) -> None:
+    if any(is_same_file(output, argument) for argument in inputs):
+        raise typer.BadParameter(f"{output} is an input: choose another name", param_hint="-o")

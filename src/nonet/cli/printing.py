@@ -2,9 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from nonet import formats
 from nonet.inputs.batch import Answer
@@ -36,6 +39,7 @@ def _title(result: Result) -> str:
     if result.line and result.status is not Status.ERROR:  # an error names its own line
         return _printable(f"{source}, line {result.line}")
     source += f", page {result.page}" * bool(result.page)
+    source += "" if result.time is None else f", {result.time:.1f} s"
     return _printable(source + f", grid {result.index}" * (result.index > 1 and not result.line))
 
 
@@ -45,17 +49,37 @@ def warn(result: Result, message: str) -> None:
 
 
 class Printer:
-    """Each method prints one answer and keeps the worst exit status so far."""
+    """Each method prints one answer and counts it towards the exit status."""
 
     def __init__(self, count_limit: int | None = None) -> None:
-        self.exit_status = 0
+        self.statuses: Counter[Status] = Counter()
+        self.mistaken = False
+        self.mistakes_fail = False
+        self.names_unsolved = False  # even beside their records
         self.count_limit = count_limit
         self.printed_board = False
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
+    @property
+    def exit_status(self) -> int:
+        least = int(self.mistaken and self.mistakes_fail)
+        return max([least, *(EXIT_STATUS.get(status, 1) for status in +self.statuses)])
+
+    def tally(self, statuses: Mapping[Status, int]) -> None:
+        self.statuses.update(statuses)
+
+    def summary(self, seconds: float) -> None:
+        kinds = (f"{n:,} {s.replace('_', ' ')}" for s, n in (+self.statuses).most_common())
+        total = self.statuses.total()
+        print(
+            f"{total:,} record{'s' * (total != 1)} in {seconds:.1f} s: {', '.join(kinds)}",
+            file=sys.stderr,
+        )
+
     def note(self, result: Result, quietly: bool = False) -> None:
         """Name whatever is not solved, or only errors."""
-        self.exit_status = max(self.exit_status, EXIT_STATUS.get(result.status, 1))
+        self.statuses[result.status] += 1
+        self.mistaken |= bool(result.mistakes)
         if result.status is Status.ERROR:
             warn(result, str(result.message))
         elif result.status not in EXIT_STATUS and not quietly:
@@ -98,7 +122,10 @@ class Printer:
         else:
             sys.stdout.flush()
             sys.stdout.buffer.write(formats.answer_lines(counts, solutions))
-        self.exit_status = max(self.exit_status, int((counts != 1).any()))
+        kinds = Status.NO_SOLUTION, Status.SOLVED, Status.MANY_SOLUTIONS
+        self.tally(
+            dict(zip(kinds, np.bincount(counts.clip(max=2), minlength=3).tolist(), strict=True))
+        )
 
     def verdict(self, result: Result, cell: str | None) -> None:
         self.board(result, *(_remarks(result, cell) if result.status is Status.SOLVED else ()))
@@ -113,6 +140,7 @@ class Printer:
             if isinstance(answer, Run):
                 for row in (answer.batch.counts != 1).nonzero()[0].tolist():
                     self.note(answer.result(row))
+                self.tally({Status.SOLVED: int((answer.batch.counts == 1).sum())})
                 yield answer.block
                 continue
             self.note(answer)

@@ -1,4 +1,4 @@
-"""What every command that takes puzzles does: read its inputs, perhaps draw, and exit."""
+"""Superseded: use `cli.job.takes_inputs` and `Job`, as `cli/puzzles.py` does."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from nonet.inputs.sources import PictureFile
 from nonet.result import Result
 
 if TYPE_CHECKING:
-    from nonet.inputs.drawing import Marks
+    from nonet.render.shapes import Marks
 
 
 def answers_to(inputs: list[str], options: Options) -> Iterator[Answer]:
@@ -43,9 +43,9 @@ def drawn_into(
     one_only = typer.BadParameter(
         "it draws one picture or one puzzle, not a batch or a document", param_hint="-o"
     )
-    if output.suffix.lower() not in drawing.WRITABLE:
+    if output.suffix.lower() not in drawing.PICTURES:
         raise typer.BadParameter(
-            f"end its name in one of {' '.join(drawing.WRITABLE)}", param_hint="-o"
+            f"end its name in one of {' '.join(drawing.PICTURES)}", param_hint="-o"
         )
     if not output.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {output.parent}", param_hint="-o")

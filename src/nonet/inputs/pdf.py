@@ -1,47 +1,123 @@
-"""The pages of a PDF, as pictures."""
+"""The pages of a PDF as pictures, rendered in other processes under a cap on time and memory."""
 
+from __future__ import annotations
+
+import atexit
+import pickle
+import subprocess
+import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
-import pypdfium2
+import numpy as np
 
 from nonet.vision.picture import Picture, PictureError
 
-LONG_SIDE = 2400  # pixels, whatever the page's size: 200 dpi on A4, enough for small answer grids
-
-_PDFIUM = threading.Lock()  # it may not be called from two threads, even for different documents
-
-
-@contextmanager
-def _pdfium() -> Iterator[None]:
-    try:
-        with _PDFIUM:
-            yield
-    except pypdfium2.PdfiumError as error:
-        locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
-        raise PictureError(f"the PDF {'needs a password' if locked else 'is damaged'}") from error
+SECONDS = 15.0  # to open a document, or to render one page
+MOST_FAILURES = 3  # pages that run out of time or memory, after which the rest are not tried
+MOST_COPIED = 1 << 30  # bytes: each renderer holds the whole file, so a huge one gets few
 
 
-@contextmanager
-def pdf_pages(content: bytes) -> Iterator[list[Callable[[], Picture]]]:
-    with _pdfium():
-        document = pypdfium2.PdfDocument(content)
-        count = len(document)
-    try:
-        yield [partial(_render, document, number) for number in range(count)]
-    finally:
-        with _pdfium():
-            document.close()
+class _Renderer:
+    def __init__(self) -> None:
+        program = [sys.executable, "-P", str(Path(__file__).with_name("pdf_renderer.py"))]
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            program, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None  # never so in a fork, whose parent owns the pipes
+
+    def ask(self, request: bytes | int | None) -> Any:
+        process: Any = self._process
+        timer = threading.Timer(SECONDS, process.kill)
+        timer.daemon = True
+        timer.start()
+        try:
+            pickle.dump(request, process.stdin, protocol=5)
+            process.stdin.flush()
+            reply = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.stop()
+            raise PictureError(
+                f"the PDF is too complex: it needs over {SECONDS:g} seconds or too much memory"
+            ) from None
+        except BaseException:  # an interruption leaves half a message in the pipe
+            self.stop()
+            raise
+        finally:
+            timer.cancel()
+        if isinstance(reply, ValueError):
+            raise PictureError(str(reply))
+        return reply
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:
+            self._process.kill()
 
 
-def _render(document: pypdfium2.PdfDocument, number: int) -> Picture:
-    with _pdfium():
-        page = document[number]
-        bitmap = page.render(LONG_SIDE / max(*page.get_size(), 1), rev_byteorder=True)
-        pixels = bitmap.to_numpy()[..., :3].copy()
-        # Left to the garbage collector, these would be closed outside the lock.
-        bitmap.close()
-        page.close()
-    return Picture.from_array(pixels)
+_spare: list[_Renderer] = []  # starting one takes longer than rendering a page
+
+
+@atexit.register
+def _stop_spares() -> None:
+    while _spare:
+        _spare.pop().stop()
+
+
+def _fresh_renderer() -> _Renderer:
+    with suppress(IndexError):
+        if (renderer := _spare.pop()).alive:
+            return renderer
+    return _Renderer()
+
+
+class Pdf:
+    """Several threads may ask for pages at once."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._idle: list[_Renderer] = []
+        self._slots = threading.Semaphore(max(1, MOST_COPIED // len(content)))
+        self._failures = 0
+        self.count, self.whole = 0, True
+        with self._renderer():
+            pass
+
+    def page(self, number: int) -> Picture:
+        if self._failures >= MOST_FAILURES:
+            raise PictureError("not tried, as earlier pages were too complex")
+        with self._slots, self._renderer() as renderer:
+            height, width, pixels = renderer.ask(number)
+        return Picture.from_array(np.frombuffer(pixels, np.uint8).reshape(height, width, 3))
+
+    def close(self) -> None:
+        while self._idle:
+            renderer = self._idle.pop()
+            with suppress(PictureError):
+                renderer.ask(None)
+                _spare.append(renderer)
+
+    @contextmanager
+    def _renderer(self) -> Iterator[_Renderer]:
+        try:
+            renderer = self._idle.pop()
+        except IndexError:
+            renderer = _fresh_renderer()
+            try:
+                self.count, self.whole = renderer.ask(self._content)
+            except PictureError:
+                _spare.append(renderer)
+                raise
+        try:
+            yield renderer
+        finally:
+            if renderer.alive:
+                self._idle.append(renderer)
+            else:
+                self._failures += 1

@@ -1,4 +1,4 @@
-"""What an INPUT is: a picture, a stream of text, or something that cannot be opened."""
+"""What an INPUT is: a picture, a video, a stream of text, or something that cannot be opened."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from typing import BinaryIO
 
 from nonet.files import describe
 
-MAX_PICTURE_BYTES = 1 << 30
-PICTURE_SUFFIXES = frozenset(
-    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pdf".split()  # noqa: SIM905
+MAX_FILE_BYTES = 1 << 30  # held in memory; a video on disk is not
+MEDIA_SUFFIXES = frozenset(
+    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pdf "  # noqa: SIM905
+    ".mp4 .m4v .mov .3gp .webm .mkv .avi".split()
 )
 PUZZLE_SUFFIXES = frozenset({".txt", ".csv", ".sdm", ".sdk", ".sdx", ".ss", ".ipuz", ".opensudoku"})
 
@@ -26,7 +27,7 @@ _PICTURE = re.compile(
 )
 _LINK = re.compile(r"\s*(\w+://|[\w.]+\.[a-z]+/|SCv)")
 _PATH = re.compile(r"[^#\n]*([/\\].*|\.[a-zA-Z]\w{1,9})")
-_VIDEO = re.compile(rb"....ftyp|\x1aE\xdf\xa3", re.DOTALL)
+_VIDEO = re.compile(rb"....ftyp|\0...(moov|mdat|wide)|\x1aE\xdf\xa3|RIFF....AVI ", re.DOTALL)
 
 
 @dataclass
@@ -36,9 +37,21 @@ class PictureFile:
     name: str | None
     content: bytes
 
-    @property
-    def is_pdf(self) -> bool:
-        return self.content.startswith(b"%PDF-")
+
+@dataclass
+class VideoFile:
+    name: str | None
+    content: bytes | Path
+
+    def open(self) -> BinaryIO:
+        return (
+            self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
+        )
+
+    def loaded(self) -> VideoFile:
+        """For a worker that cannot see this disk."""
+        with self.open() as stream:
+            return VideoFile(self.name, _whole(stream))
 
 
 @dataclass
@@ -60,7 +73,7 @@ class Unopened:
     cause: str
 
 
-Source = PictureFile | TextFile | Typed | Unopened
+Source = PictureFile | VideoFile | TextFile | Typed | Unopened
 
 
 def from_argument(argument: str) -> Iterator[Source]:
@@ -85,29 +98,29 @@ def from_path(path: str) -> Iterator[Source]:
     """A file, or the pictures and puzzle files anywhere in a folder."""
     try:
         if not os.path.isdir(path):  # noqa: PTH112 (Path would take "" for this folder)
-            yield from_stream(path, open(path, "rb"))  # noqa: PTH123, SIM115 (its reader closes it)
+            yield from_stream(path, open(path, "rb"), Path(path))  # noqa: PTH123, SIM115 (closed once read)
             return
         empty = True
-        for source in _from_folder(Path(path)):
+        for found in files_in(Path(path)):
             empty = False
-            yield source
+            yield from [found] if isinstance(found, Unopened) else from_path(str(found))
         if empty:
-            yield Unopened(path, "this folder holds no pictures or puzzle files")
+            yield Unopened(path, "this folder holds no pictures, PDFs, videos or puzzle files")
     except (OSError, ValueError) as error:
         yield Unopened(path, describe(error))
 
 
-def _from_folder(folder: Path) -> Iterator[Source]:
+def files_in(folder: Path) -> Iterator[Path | Unopened]:
     for path in sorted(folder.iterdir(), key=_natural_order):
         if path.name.startswith("."):
             continue
         if path.is_dir() and not path.is_symlink():
             try:
-                yield from _from_folder(path)
+                yield from files_in(path)
             except OSError as error:
                 yield Unopened(str(path), describe(error))
-        elif path.suffix.lower() in PICTURE_SUFFIXES | PUZZLE_SUFFIXES:
-            yield from from_path(str(path))
+        elif path.suffix.lower() in MEDIA_SUFFIXES | PUZZLE_SUFFIXES and not path.is_dir():
+            yield path
 
 
 def _natural_order(path: Path) -> list[str]:
@@ -115,7 +128,7 @@ def _natural_order(path: Path) -> list[str]:
     return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name]
 
 
-def from_stream(name: str | None, stream: BinaryIO) -> Source:
+def from_stream(name: str | None, stream: BinaryIO, path: Path | None = None) -> Source:
     """Told by its first bytes, whatever its name."""
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     head = buffered.peek(16)[:16]
@@ -124,9 +137,19 @@ def from_stream(name: str | None, stream: BinaryIO) -> Source:
     with buffered:
         if not head:
             return Unopened(name, "the file is empty")
-        if not _PICTURE.match(head):
-            return Unopened(name, "this is a video: give a frame of it instead")
-        content = buffered.read(MAX_PICTURE_BYTES + 1)
-    if len(content) > MAX_PICTURE_BYTES:
-        return Unopened(name, f"the file is over {MAX_PICTURE_BYTES >> 30} GB: shrink it")
-    return PictureFile(name, content)
+        try:
+            if _PICTURE.match(head):
+                return PictureFile(name, _whole(buffered))
+            return VideoFile(name, path if path and path.is_file() else _whole(buffered))
+        except OSError as error:
+            return Unopened(name, describe(error))
+
+
+def _whole(stream: BinaryIO) -> bytes:
+    size = stream.seek(0, io.SEEK_END) if stream.seekable() else 0
+    if size:
+        stream.seek(0)
+    content = b"" if size > MAX_FILE_BYTES else stream.read(size or MAX_FILE_BYTES + 1)
+    if max(size, len(content)) > MAX_FILE_BYTES:
+        raise OSError(f"the file is over {MAX_FILE_BYTES >> 30} GB: shrink it")
+    return content

@@ -4,12 +4,13 @@ Features make lists of shapes, first the lowest. Each medium knows only these fi
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from nonet.puzzle import Cell
+from nonet.result import Result
 
 Point = tuple[float, float]
 Colour = tuple[int, int, int]
@@ -120,6 +121,7 @@ class Text(NamedTuple):
 
 
 Shape = Box | Disc | Ring | Line | Text
+Marks = Callable[[Result], Iterable[Shape]]  # how a command shows a result
 
 
 def between(start: Point, end: Point, share: float) -> Point:

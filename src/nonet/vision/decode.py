@@ -35,7 +35,7 @@ def _verdict(reading: Reading, variant: Variant) -> Result:
     if not found:
         if settled or not _doubtful(reading).any() or _plainly_invalid(reading, variant):
             return _as_seen(reading, variant)
-        return _unsure(reading, _doubtful(reading))
+        return unsure(reading)
 
     best = found[0]
     decisive = _strained(reading, best) | (best.given & (reading.content.argmax(1) == HIDDEN))
@@ -45,7 +45,7 @@ def _verdict(reading: Reading, variant: Variant) -> Result:
         return _as_seen(reading, variant)
     for rival in found[1:]:
         decisive |= (rival.digits != best.digits) | (rival.given != best.given)
-    return _unsure(reading, decisive)
+    return unsure(reading, decisive)
 
 
 def _solved(reading: Reading, best: Explanation) -> Result:
@@ -114,12 +114,13 @@ def _as_seen(reading: Reading, variant: Variant) -> Result:
     """No nearby reading is a puzzle with one solution, so report the grid just as it looks."""
     result = solve_position(_position(reading.digits, reading.entered < 0.5), variant)
     if result.status is Status.SOLVED:  # yet the search could not vouch for it
-        return _unsure(reading, _doubtful(reading))
+        return unsure(reading)
     return replace(result, uncertain=_names(_doubtful(reading)))
 
 
-def _unsure(reading: Reading, decisive: Array) -> Result:
+def unsure(reading: Reading, decisive: Array | None = None) -> Result:
     """The grid as it looks: a guess by the rules could be exported as if it had been read."""
+    decisive = _doubtful(reading) if decisive is None else decisive
     names = _names(decisive) or _names(_doubtful(reading))
     listed = ", ".join(names[:6]) + f" and {len(names) - 6} more" * (len(names) > 6)
     advice = f"say what is there, as in --set {names[0]}=DIGIT, or " if names else ""

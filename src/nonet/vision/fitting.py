@@ -57,8 +57,6 @@ def flat_lattice(corners: Array) -> Lattice:
 def marked_lattice(picture: Picture, corners: Sequence[Sequence[float]]) -> Lattice:
     """From four corners that a person marked, in any order."""
     points = np.array(corners, np.float32)
-    if points.shape != (4, 2):
-        raise ValueError(f"expected four (x, y) corners, not the shape {points.shape}")
     if np.abs(points).max() < 4 * max(picture.width, picture.height):
         x, y = (points - points.mean(0)).T
         clockwise = points[np.argsort((np.arctan2(y, x) + math.pi) % math.tau)]

@@ -1,6 +1,7 @@
 """Every grid in a picture."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import cv2
 
@@ -22,13 +23,13 @@ def _searches(picture: Picture) -> Iterator[list[Window]]:
         yield tiles(picture, 0.22)
 
 
-def locate(picture: Picture) -> Iterator[list[Fit]]:
+def locate(picture: Picture, widely: bool = True) -> Iterator[list[Fit]]:
     """The convincing grids after each ever wider search; last, the doubtful ones too.
 
     The caller stops as soon as it finds a Sudoku among them.
     """
     fits: list[Fit] = []
-    for depth, windows in enumerate(_searches(picture)):
+    for depth, windows in enumerate(islice(_searches(picture), None if widely else 1)):
         for window in windows:
             for corners in find(picture, window):
                 guess = flat_lattice(corners)

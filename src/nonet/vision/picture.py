@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import io
 import math
+import threading
 import warnings
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 import cv2
@@ -123,19 +123,9 @@ class Picture:
             size = size[::-1]
         return cls(size, lambda level: _decoded(lambda: decode(level)), level)
 
-    @classmethod
-    def pages(cls, content: bytes) -> list[Callable[[], Picture]]:
-        """A loader for each page. Only a TIFF has several; other files' frames repeat one scene."""
-        if content.startswith((b"II", b"MM")):
-            image = _decoded(lambda: _open(content))
-            count = _decoded(lambda: getattr(image, "n_frames", 1))
-            return [partial(cls._page, image, number) for number in range(count)]
-        return [partial(cls.from_bytes, content)]
-
-    @classmethod
-    def _page(cls, image: Image.Image, number: int) -> Picture:
-        _decoded(lambda: image.seek(number))
-        return cls.from_image(_within_limit(image))
+    @property
+    def centre(self) -> Array:
+        return np.array([self.width / 2, self.height / 2])
 
     def colour(self, level: int = 0) -> Array:
         if level not in self._colour:
@@ -165,6 +155,31 @@ class Picture:
         if left or top or max(pixels.shape) > 2 * reach:
             pixels, x, y = pixels[top : top + 2 * reach, left : left + 2 * reach], x - left, y - top
         return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+class Tiff:
+    """The one kind of picture whose frames are pages; in other files they repeat one scene."""
+
+    def __init__(self, content: bytes) -> None:
+        self._image = _decoded(lambda: _open(content))
+        self._lock = threading.Lock()
+        self.count, self.whole = 1, True
+        try:
+            while True:
+                with warnings.catch_warnings(action="ignore"):
+                    self._image.seek(self.count)
+                self.count += 1
+        except Exception as error:  # each fault in the chain of pages fails in its own way
+            self.whole = isinstance(error, EOFError)
+        self._image = _open(content)
+
+    def page(self, number: int) -> Picture:
+        with self._lock:
+            _decoded(lambda: self._image.seek(number))
+            return Picture.from_image(_within_limit(self._image))
+
+    def close(self) -> None:
+        self._image.close()
 
 
 def level_for(step: float) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nonet.known import Known
 from nonet.puzzle import FEWEST_GIVENS, cell_name
-from nonet.result import Result, Status
+from nonet.result import NO_GRID, Result, Status
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
 from nonet.vision.decode import SURE, decode
 from nonet.vision.fitting import Fit, fit, marked_lattice
@@ -16,7 +16,6 @@ from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
 from nonet.vision.views import HIDDEN
 
-NO_GRID = "no 9x9 Sudoku found: show the whole grid, sharp and fairly straight on"
 MOST_HIDDEN = 12  # cells; a grid with more is a neighbour that the picture only grazes
 
 
@@ -26,22 +25,22 @@ def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
     Known givens concern that one; known cells, the first grid that is unsure, if any is.
     """
     known = known or Known()
-    readings = find_grids(picture) if known.corners is None else _at(picture, known.corners)
+    readings = _find(picture) if known.corners is None else _at(picture, known.corners)
     if not readings:
         return [Result(Status.NO_GRID, message=NO_GRID)]
     if known.givens or len(readings) == 1:
-        others = [conclude(picture, reading, Known(known.variant)) for reading in readings[1:]]
-        return [conclude(picture, readings[0], known), *others]
-    results = [conclude(picture, reading, Known(known.variant)) for reading in readings]
+        others = [_conclude(picture, reading, Known(known.variant)) for reading in readings[1:]]
+        return [_conclude(picture, readings[0], known), *others]
+    results = [_conclude(picture, reading, Known(known.variant)) for reading in readings]
     if known.cells:
         i = next((i for i, result in enumerate(results) if result.status is Status.UNSURE), 0)
-        results[i] = conclude(picture, readings[i], known)
+        results[i] = _conclude(picture, readings[i], known)
     return results
 
 
-def find_grids(picture: Picture) -> list[Reading]:
+def _find(picture: Picture) -> list[Reading]:
     """A first reading of each grid, the main one first."""
-    return sorted(_readings(picture), key=lambda reading: -_prominence(picture, reading))
+    return sorted(_readings(picture), key=lambda reading: -prominence(picture, reading))
 
 
 def _at(picture: Picture, corners: Sequence[Sequence[float]]) -> list[Reading]:
@@ -60,33 +59,38 @@ def _readings(picture: Picture) -> list[Reading]:
 
     readings: list[Reading] = []
     for fits in locate(picture):
-        readings = [read(f) for f in fits if _is_sudoku(read(f), f.convincing)]
+        readings = [read(f) for f in fits if is_sudoku(read(f), f.convincing)]
         if whole := [r for r in readings if r.content[:, HIDDEN].sum() <= MOST_HIDDEN]:
             return whole
     return readings
 
 
-def _is_sudoku(reading: Reading, convincing: bool) -> bool:
+def is_sudoku(reading: Reading, convincing: bool) -> bool:
     """Doubtful lines need a clear board to vouch for them; good lines, more than clue numbers."""
     sure = reading.content[:, :HIDDEN].max(1) > SURE
     digits = (sure & (reading.digits > 0)).sum()
     return bool(digits >= 10 if convincing else digits >= FEWEST_GIVENS and sure.sum() >= 72)
 
 
-def _prominence(picture: Picture, reading: Reading) -> float:
+def prominence(picture: Picture, reading: Reading) -> float:
     """Photographers make their puzzle large and central; a full grid is yesterday's answer."""
     off_centre = np.abs(reading.lattice.centre / (picture.width, picture.height) - 0.5).max()
     printed = (1 - reading.content[:, 0]) @ (1 - reading.written)
     return float(reading.lattice.pitch * (1 - off_centre) * (0.6 if printed > 75 else 1))
 
 
-def conclude(picture: Picture, reading: Reading, known: Known) -> Result:
-    lattice = reading.lattice
+def _conclude(picture: Picture, reading: Reading, known: Known) -> Result:
     result = decode(reading.knowing(known), known.variant) if reading.is_clear else None
     if result is None or result.status is not Status.SOLVED or result.mistakes:
         reading = read_closely(picture, reading)
         result = decode(reading.knowing(known), known.variant)
-    empty = np.frombuffer(result.position.grid.digits, np.uint8) == 0
+    return completed(result, picture, reading, known)
+
+
+def completed(result: Result, picture: Picture, reading: Reading, known: Known) -> Result:
+    """The verdict with its pencil marks, its place in the picture and each cell's confidence."""
+    lattice = reading.lattice
+    empty = np.array([digit == "." for digit in result.position.grid])
     empty[list(known.cells)] = False
     marks = read_marks(picture, lattice, np.flatnonzero(empty & (reading.marked > 0.5)))
     return replace(
