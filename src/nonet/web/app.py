@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from nonet.web import cooling, lab
+from nonet.web import cooling, lab, live, routes, views
 from nonet.web.guards import LOOPBACK, Guard
 
 STATIC = Path(__file__).parent / "static"
@@ -22,6 +22,7 @@ def create_app(hosts: frozenset[str] = LOOPBACK, token: str | None = None) -> Fa
     app = FastAPI(
         title="nonet",
         version=version("nonet"),
+        summary="Read a Sudoku from a picture, a PDF or text; solve, check, hint at or export it.",
         # FastAPI's own documentation pages load from other sites, and a setting in the
         # environment would have it report every request to one.
         docs_url=None,
@@ -30,7 +31,7 @@ def create_app(hosts: frozenset[str] = LOOPBACK, token: str | None = None) -> Fa
         exception_handlers={RequestValidationError: _invalid},
     )
     app.add_middleware(Guard, hosts=hosts, token=token)
-    for router in (lab.router, cooling.router):
+    for router in (routes.router, views.router, live.router, lab.router, cooling.router):
         app.include_router(router)
     for path in PAGES:
         app.add_route(path, _page, include_in_schema=False)

@@ -26,8 +26,12 @@ HEADERS = {
 }
 
 
+def is_json(connection: HTTPConnection) -> bool:
+    return "json" in connection.headers.get("content-type", "").lower()
+
+
 def too_large(what: str, limit: int) -> HTTPException:
-    return HTTPException(413, f"{what} is over {limit // 10**6} MB, the limit")
+    return HTTPException(413, f"the {what} is over {limit // 10**6} MB, the limit")
 
 
 @dataclass
@@ -40,7 +44,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -52,8 +57,9 @@ class Guard:
         connection = HTTPConnection(scope)
         answer = self._refusal(connection) or self._welcome(connection)
         if answer and scope["type"] == "websocket":
-            return await send({"type": "websocket.close", "code": 1008})
-        await (answer or self.app)(scope, _limited(connection, receive), send_with_headers)
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await (answer or self.app)(scope, _limited(connection, receive), send_with_headers)
 
     def _refusal(self, connection: HTTPConnection) -> Response | None:
         # Any site can point its own name at this address, but cannot hide that name.
@@ -95,8 +101,7 @@ def _offers(connection: HTTPConnection) -> tuple[str, ...]:
 
 def _limited(connection: HTTPConnection, receive: Receive) -> Receive:
     """Refuse a body on its declared size, or else as soon as too much of it has come."""
-    is_json = "json" in connection.headers.get("content-type", "").lower()
-    what, limit = ("the text", MAX_TEXT_BYTES) if is_json else ("the file", MAX_UPLOAD_BYTES)
+    what, limit = ("text", MAX_TEXT_BYTES) if is_json(connection) else ("file", MAX_UPLOAD_BYTES)
     declared, received = int(connection.headers.get("content-length", 0)), 0
 
     async def receive_within_limit() -> Message:

@@ -6,6 +6,12 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
+from nonet.api import coaching
+from nonet.known import Known
+from nonet.puzzle import Grid, Position
+from nonet.solver import solve_position
+from nonet.web import uploads
+from nonet.web.app import STATIC
 from nonet.web.guards import MAX_MESSAGE_BYTES
 
 
@@ -29,4 +35,13 @@ def configured(app: FastAPI, cert: Path | None = None, key: Path | None = None) 
         ws_per_message_deflate=False,  # camera frames are compressed already
         timeout_graceful_shutdown=2,
     )
+    config.load()  # a bad certificate fails here, before any link is printed
     return uvicorn.Server(config)
+
+
+def warm_up() -> None:
+    """Load the networks and the compiled code, so that no visitor waits for them."""
+    (result,) = uploads.read((STATIC / "examples/in-progress.webp").read_bytes(), Known())
+    givens = result.position.givens
+    solve_position(Position(Grid(givens[:9].ljust(81, "."))))  # as when a puzzle is typed in
+    coaching.check(result)
