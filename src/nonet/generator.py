@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet.compiled import compiled_without_heap
-from nonet.puzzle import CELLS, Grid, Symmetry
+from nonet.puzzle import CELLS, Grid, Level, Symmetry
 from nonet.solver import solve_many
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 2048
@@ -22,6 +22,7 @@ _FIRST_BATCH, _LARGEST_BATCH = 16, 2048
 def generate(
     n: int = 1,
     *,
+    level: Level | str | None = None,
     seed: int | None = None,
     symmetry: Symmetry | str = Symmetry.NONE,
     threads: int | None = None,
@@ -29,14 +30,24 @@ def generate(
     """The first `n` of `puzzles`."""
     if n < 0:
         raise ValueError(f"n must be at least 0, not {n}")
-    return list(islice(puzzles(seed=seed, symmetry=symmetry, threads=threads), n))
+    return list(islice(puzzles(level=level, seed=seed, symmetry=symmetry, threads=threads), n))
 
 
 def puzzles(
-    *, seed: int | None = None, symmetry: Symmetry | str = Symmetry.NONE, threads: int | None = None
+    *,
+    level: Level | str | None = None,
+    seed: int | None = None,
+    symmetry: Symmetry | str = Symmetry.NONE,
+    threads: int | None = None,
 ) -> Iterator[Grid]:
     """Puzzles without end. With a symmetry, givens are spared only together with their images."""
-    return _stream(np.random.PCG64(seed), _orbits(Symmetry(symmetry)), threads)
+    stream = _stream(np.random.PCG64(seed), _orbits(Symmetry(symmetry)), threads)
+    if level is None:
+        return stream
+    from nonet.coach.rating import level_of
+
+    wanted = Level(level)
+    return (puzzle for puzzle in stream if level_of(puzzle, ceiling=wanted) is wanted)
 
 
 def _stream(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -91,6 +92,24 @@ class Symmetry(StrEnum):
         return 9 * row + column
 
 
+class Level(StrEnum):
+    """A band of ratings, as the Sudoku Exchange puzzle bank draws them."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    DIABOLICAL = "diabolical"
+
+    @property
+    def limit(self) -> float:
+        """The lowest rating that is too hard for it."""
+        return {"easy": 1.5, "medium": 2.5, "hard": 5.0}.get(self, math.inf)
+
+    @classmethod
+    def of(cls, rating: float) -> Level:
+        return next(level for level in cls if rating < level.limit)
+
+
 _TO_TEXT = bytes.maketrans(bytes(range(10)), b".123456789")
 _TO_DIGITS = bytes.maketrans(b".123456789", bytes(range(10)))
 
@@ -118,6 +137,9 @@ class Grid(str):
     def filled(self) -> list[Cell]:
         return [cell for cell in CELLS if self[cell] != "."]
 
+    def _repr_svg_(self) -> str:
+        return Position(self)._repr_svg_()
+
 
 EMPTY = Grid("." * 81)
 
@@ -134,6 +156,11 @@ class Position:
     def grid(self) -> Grid:
         """Givens and entries together."""
         return Grid.of(map(max, self.givens.digits, self.entries.digits))
+
+    def _repr_svg_(self) -> str:
+        from nonet.render.notebook import position_svg
+
+        return position_svg(self)
 
 
 class Clash(NamedTuple):

@@ -108,3 +108,13 @@ class Result:
         from nonet.formats import export
 
         return export(self.position, format)
+
+    def remarks(self) -> list[str]:
+        """What to say under the board."""
+        said = [f"{self.status.replace('_', ' ')}: {self.message}"] if self.message else []
+        return said + [f"Look again at: {', '.join(self.uncertain)}"] * bool(self.uncertain)
+
+    def _repr_html_(self) -> str:
+        from nonet.render.notebook import result_html
+
+        return result_html(self)

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from nonet.api.reading import Board, Puzzle, result_of
 from nonet.coach import check as coach
 from nonet.puzzle import Variant, parse_cell
 from nonet.result import Result
+
+if TYPE_CHECKING:
+    from nonet.coach.hints import Hint
+    from nonet.coach.rating import Rating
 
 
 def check(
@@ -22,3 +28,20 @@ def check(
     """
     asked = None if cell is None else parse_cell(cell)
     return coach.check(result_of(board, variant, givens), Variant(variant), asked)
+
+
+def hint(board: Board, *, depth: int = 3, all: bool = False, givens: Puzzle | None = None) -> Hint:
+    """The next logical step from the player's position, or with `all` every step to the end.
+
+    `depth` 1 says only where to look, 2 adds the technique, and 3 gives the step.
+    """
+    from nonet.coach import hints
+
+    return hints.hint(result_of(board, givens=givens), depth, whole_path=all)
+
+
+def rate(board: Board, *, givens: Puzzle | None = None) -> Rating:
+    """How hard the givens are, on Sudoku Explainer's scale, and which techniques they need."""
+    from nonet.coach import rating
+
+    return rating.rate(result_of(board, givens=givens))

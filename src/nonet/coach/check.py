@@ -6,7 +6,7 @@ import numpy as np
 
 from nonet.puzzle import Cell, Grid, Variant, cell_name, cell_names, clashes
 from nonet.result import Result, Status
-from nonet.solver import solve_many
+from nonet.solver import solve_line, solve_many
 
 MOST_TRIALS = 100_000  # sets of cells of one size; enough for three slips that clash with nothing
 MOST_REMOVED = 10
@@ -28,6 +28,19 @@ def check(result: Result, variant: Variant = Variant.CLASSIC, cell: Cell | None 
         result,
         mistakes=(name,) * (name in result.mistakes),
         uncertain=(name,) * (name in result.uncertain),
+    )
+
+
+def trusted(result: Result) -> Result:
+    """The result with its solution, if and only if classic rules give its givens exactly one.
+
+    A caller's result may have had its solution removed, or have been solved under other rules.
+    """
+    if result.status not in (Status.SOLVED, Status.SETTLED):
+        return replace(result, solution=None)
+    classic = solve_line(result.position.givens) or Result(Status.ERROR, message="not a grid")
+    return replace(
+        result, status=classic.status, message=classic.message, solution=classic.solution
     )
 
 

@@ -1,0 +1,58 @@
+"""One function over many puzzles, in order, on more cores once that is worth their start."""
+
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
+from multiprocessing import get_context
+from typing import TypeVar
+
+from nonet.solver.batch import usable_cores
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+WORTH_IT = 0.5  # seconds of work here, about what it takes to start a worker
+PIECE = 0.05  # seconds of work sent at a time
+LARGEST_PIECE = 256
+
+
+def spread(
+    function: Callable[[Item], Answer], items: Iterable[Item], jobs: int | None
+) -> Iterator[Answer]:
+    """Workers are processes: between its searches the coach runs Python, which holds the GIL."""
+    items, jobs, spent = iter(items), jobs or usable_cores(), 0.0
+    for count, item in enumerate(items):
+        (answer,), seconds = _timed(function, [item])
+        yield answer
+        spent += min(seconds, WORTH_IT / 8) * (count > 0)  # one slow call may only be compiling
+        if jobs > 1 and spent > WORTH_IT:
+            yield from _in_workers(function, items, jobs)
+
+
+def _in_workers(
+    function: Callable[[Item], Answer], items: Iterator[Item], jobs: int
+) -> Iterator[Answer]:
+    ignore_interrupts = signal.SIGINT, signal.SIG_IGN  # this process answers for them
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, ignore_interrupts)
+    waiting: deque[Future[tuple[list[Answer], float]]] = deque()
+    size = 1
+    try:
+        while True:
+            while len(waiting) < 3 * jobs and (piece := list(islice(items, size))):
+                waiting.append(pool.submit(_timed, function, piece))
+            if not waiting:
+                return
+            answers, seconds = waiting.popleft().result()
+            fitting = int(PIECE * len(answers) / max(seconds, 1e-6))
+            size = max(1, min(fitting, 2 * size, LARGEST_PIECE))
+            yield from answers
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _timed(function: Callable[[Item], Answer], items: list[Item]) -> tuple[list[Answer], float]:
+    start = time.perf_counter()
+    return list(map(function, items)), time.perf_counter() - start
