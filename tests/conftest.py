@@ -33,3 +33,21 @@ def newspaper(examples):
 @pytest.fixture(scope="session")
 def in_progress(examples):
     return examples["in-progress"]
+
+
+@pytest.fixture(scope="session")
+def filmed():
+    """A function from a puzzle to endless hand-held frames of it, always with the same motion."""
+    from nonet.lattice import NODES, Lattice
+    from nonet.puzzle import Position
+    from nonet.render.board import board
+    from nonet.render.raster import raster
+    from nonet.training.synth.dice import Dice
+    from nonet.training.synth.footage import footage
+    from nonet.training.synth.scene import Scene
+
+    def frames(puzzle, size=(480, 360)):
+        pixels = raster(board(Position(puzzle)), pitch=40) // 8 * 7
+        return footage(Scene(pixels, Lattice((NODES + 0.25) * 40)), Dice(1), size)
+
+    return frames

@@ -79,15 +79,16 @@ class _Copier:
             raise VideoError(DAMAGED)
         self._reader, self._writer, self._paint = reader, writer, paint
         self._seen = seen = reader.streams.video[0]
-        check_size(seen.width, seen.height)
+        decoder = seen.codec_context
+        check_size(decoder.width, decoder.height)
         self._video = video = writer.add_stream(
             "libx264", seen.guessed_rate or 30, options={"crf": "20", "preset": "veryfast"}
         )
-        video.pix_fmt, video.time_base = "yuv420p", TICK
-        video.codec_context.time_base, video.codec_context.colorspace = TICK, BT709
-        for tag in ("color_primaries", "color_trc"):
-            setattr(video.codec_context, tag, getattr(seen.codec_context, tag))
-        seen.thread_count = video.thread_count = 1 if jobs else 0
+        self._encoder = encoder = video.codec_context
+        video.time_base = encoder.time_base = TICK
+        encoder.pix_fmt, encoder.colorspace = "yuv420p", BT709
+        encoder.color_primaries, encoder.color_trc = decoder.color_primaries, decoder.color_trc
+        decoder.thread_count = encoder.thread_count = 1 if jobs else 0
         self._heard: Any = next((s for s in reader.streams.audio if s.codec_context), None)
         self._audio: Any = None
         if self._heard and self._heard.codec_context.name == "aac":
@@ -141,16 +142,16 @@ class _Copier:
         pixels = np.ascontiguousarray(upright[:height, :width])
         tick = round((frame.time or 0) / TICK)
         if self._last_tick is None:
-            self._video.width, self._video.height = width, height
+            self._encoder.width, self._encoder.height = width, height
             if aspect := self._seen.sample_aspect_ratio:
                 turned = round(frame.rotation / 90) % 2
-                self._video.codec_context.sample_aspect_ratio = 1 / aspect if turned else aspect
+                self._encoder.sample_aspect_ratio = 1 / aspect if turned else aspect
         elif tick <= self._last_tick:
-            tick = self._last_tick + round(1 / (TICK * self._video.codec_context.framerate))
+            tick = self._last_tick + round(1 / (TICK * self._encoder.framerate))
         self._last_tick = tick
         self._paint(pixels, float(tick * TICK))
         drawn = av.VideoFrame.from_numpy_buffer(pixels, "rgb24").reformat(
-            self._video.width, self._video.height, "yuv420p", dst_colorspace="ITU709"
+            self._encoder.width, self._encoder.height, "yuv420p", dst_colorspace="ITU709"
         )
         drawn.pts, drawn.time_base = tick, TICK
         return self._video.encode(drawn)

@@ -1,17 +1,18 @@
 """Shapes laid onto a picture's grid, so that they bend with the page."""
 
 from collections.abc import Iterable
-from itertools import product
 
 import cv2
 import numpy as np
 
 from nonet.arrays import Array
-from nonet.lattice import SQUARE, Lattice, project
+from nonet.compiled import compiled_without_heap, subroutine
+from nonet.lattice import Lattice, blend
 from nonet.render.raster import film
 from nonet.render.shapes import BOARD, Shape
 
-TILE = 1024  # pixels painted at a time, which bounds the memory for a huge photo
+PATCHES = 38  # across the film: each is a quarter of a cell, small enough to count as flat
+MESH = blend(BOARD.left + np.arange(PATCHES + 1) / 4)
 FINEST = 256  # pixels a cell
 
 
@@ -21,57 +22,68 @@ class Overlay:
     def __init__(self, shapes: Iterable[Shape]) -> None:
         self._shapes = list(shapes)
         self._pitch = 0
-        self._film = np.empty(0)
+        self._film = self._inked = np.empty(0)
 
     def paint(self, pixels: Array, lattice: Lattice) -> None:
         """Onto (height, width, 3) pixels, in place."""
-        if not self._shapes:
-            return
-        wanted = min(max(lattice.pitch, 8), FINEST)
+        wanted = min(max(lattice.pitch, 12), FINEST)
         if not 0.9 * wanted < self._pitch < 1.6 * wanted:
-            self._pitch = 2 * round(0.6 * wanted)  # even, for the frame's half cell
+            self._pitch = 4 * round(0.3 * wanted)
             dark = _is_dark(pixels, lattice)
             self._film = film(self._shapes, BOARD, pitch=self._pitch, dark=dark)
-        nodes, margin = lattice.nodes.reshape(-1, 2), -BOARD.left * lattice.pitch
-        left, top = np.maximum(nodes.min(0) - margin, 0).astype(int)
-        right, bottom = np.maximum(nodes.max(0) + margin, 0).astype(int)
-        reach = pixels[top:bottom, left:right]
-        for y, x in product(*(range(0, side, TILE) for side in reach.shape[:2])):
-            tile = reach[y : y + TILE, x : x + TILE]
-            _cover(tile, self._warped(lattice, (left + x, top + y), tile.shape[1::-1]))
-
-    def _warped(self, lattice: Lattice, corner: tuple[int, int], size: tuple[int, ...]) -> Array:
-        """The film as a tile shows it. The page bends gently, so few points need tracing back."""
-        step = max(2, round(lattice.pitch / 4))
-        ticks = (
-            start + step * (np.arange(side // step + 3) - 0.5)
-            for start, side in zip(corner, size, strict=True)
-        )
-        coarse = _coordinates(lattice, np.stack(np.meshgrid(*ticks), -1))
-        coarse = ((coarse - BOARD[:2]) * self._pitch - 0.5).astype(np.float32)
-        x, y = (
-            cv2.resize(axis, None, fx=step, fy=step)[step:, step:][: size[1], : size[0]]
-            for axis in cv2.split(coarse)  # OpenCV 5 garbles four channels by a map of pairs
-        )
-        return cv2.remap(self._film, x, y, cv2.INTER_LINEAR)
-
-
-def _coordinates(lattice: Lattice, points: Array) -> Array:
-    """The inverse of `lattice.points`: as if the page were flat, less the error that this makes."""
-    flatten = cv2.getPerspectiveTransform(lattice.corners.astype(np.float32), SQUARE)
-    target = guess = project(points, flatten).clip(-3, 12)
-    for _ in range(2):
-        guess = guess + (target - project(lattice.points(guess), flatten)).clip(-1, 1)
-    return guess
-
-
-def _cover(pixels: Array, film: Array) -> None:
-    showing = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(film, 3)), cv2.COLOR_GRAY2RGB)
-    beneath = cv2.multiply(pixels, showing, scale=1 / 255)
-    pixels[:] = cv2.add(beneath, cv2.cvtColor(film, cv2.COLOR_RGBA2RGB))
+            near_ink = cv2.dilate(cv2.extractChannel(self._film, 3), np.ones((3, 3), np.uint8))
+            self._inked = near_ink.reshape(PATCHES, -1, PATCHES, self._pitch // 4).any((1, 3))
+        mesh = np.stack(lattice.at(MESH), -1).astype(np.float64) - 0.5
+        _paint(pixels, mesh, self._film, self._inked)
 
 
 def _is_dark(pixels: Array, lattice: Lattice) -> bool:
     x, y = lattice.cell_centres().T + 0.3 * lattice.pitch
     rows, columns = y.clip(0, len(pixels) - 1), x.clip(0, pixels.shape[1] - 1)
     return bool(np.median(pixels[rows.astype(int), columns.astype(int), 1]) < 70)
+
+
+@compiled_without_heap
+def _paint(pixels: Array, mesh: Array, film: Array, inked: Array) -> None:
+    """Each inked patch as two triangles, from opposite corners. Most of a film is clear."""
+    side = len(film) / PATCHES
+    for half in range(2 * PATCHES * PATCHES):
+        row, column, far = half // 2 // PATCHES, half // 2 % PATCHES, half % 2
+        if not inked[row, column]:
+            continue
+        row, column, step = row + far, column + far, 1 - 2 * far
+        x0, y0 = mesh[row, column, 0], mesh[row, column, 1]
+        ax, ay = mesh[row, column + step, 0] - x0, mesh[row, column + step, 1] - y0
+        bx, by = mesh[row + step, column, 0] - x0, mesh[row + step, column, 1] - y0
+        scale = 1 / (ax * by - ay * bx)
+        top, bottom = _span(y0, ay, by, pixels.shape[0])
+        left, right = _span(x0, ax, bx, pixels.shape[1])
+        for y in range(top, bottom):
+            for x in range(left, right):
+                dx, dy = x - x0 + 1e-4, y - y0 + 2e-4  # nudged off any edge that two share
+                a, b = (dx * by - dy * bx) * scale, (dy * ax - dx * ay) * scale
+                if a >= 0 and b >= 0 and a + b < 1:
+                    u, v = (column + step * a) * side - 0.5, (row + step * b) * side - 0.5
+                    _cover(pixels, y, x, film, v, u)
+
+
+@subroutine
+def _span(start: float, a: float, b: float, length: int) -> tuple[int, int]:
+    return max(0, int(start + min(0.0, a, b))), min(length, int(start + max(0.0, a, b)) + 1)
+
+
+@subroutine
+def _cover(pixels: Array, y: int, x: int, film: Array, v: float, u: float) -> None:
+    i, j = min(int(v), len(film) - 2), min(int(u), len(film) - 2)
+    v, u = min(max(v - i, 0.0), 1.0), min(max(u - j, 0.0), 1.0)
+    showing = 1.0
+    for channel in range(3, -1, -1):
+        above = film[i, j, channel] * (1 - u) + film[i, j + 1, channel] * u
+        below = film[i + 1, j, channel] * (1 - u) + film[i + 1, j + 1, channel] * u
+        ink = above * (1 - v) + below * v
+        if channel < 3:
+            pixels[y, x, channel] = int(min(pixels[y, x, channel] * showing + ink + 0.5, 255.0))
+        elif ink == 0:
+            return
+        else:
+            showing = 1 - ink / 255

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from nonet.arrays import Array
 from nonet.known import Known, OtherPuzzleError
 from nonet.lattice import Lattice, blend
 from nonet.probability import sigmoid, softmax
-from nonet.puzzle import CELLS, Cell, Grid
+from nonet.puzzle import Cell, Grid
 from nonet.vision import networks
 from nonet.vision.picture import Picture
 from nonet.vision.views import CELL_OUTPUTS, CELL_VIEW, HIDDEN, MARKS_VIEW, View, upright
 
-# Further looks at a doubtful board: (zoom, shift across, shift down), in cells.
+Glance = tuple[float, float, float]  # zoom, and shifts across and down in cells
+STRAIGHT = (1, 0, 0)
+ALL = np.arange(81)
+# Further looks at a doubtful board.
 GLANCES = ((1.08, 0.03, 0.03), (0.93, -0.03, 0.03), (1.04, -0.03, -0.03), (0.97, 0.03, -0.03))
 IN_FRAME = 0.22  # cells: with less than this much picture around its centre, a cell is hidden
 IMPOSSIBLE = 1e-3  # a cell this unlikely to show a supplied given shows another puzzle
@@ -46,7 +50,7 @@ class Reading:
 
     def confidence_in(self, grid: Grid) -> tuple[float, ...]:
         """The probability, before the rules, that each cell shows what `grid` holds."""
-        return tuple(self.content[CELLS, list(grid.digits)].tolist())
+        return tuple(self.content[ALL, list(grid.digits)].tolist())
 
     def knowing(self, known: Known) -> Reading:
         """With what the user knows in place of what the network guessed."""
@@ -67,21 +71,22 @@ class Reading:
 
 
 def crops(
-    picture: Picture, lattice: Lattice, view: View, glance: tuple[float, float, float] = (1, 0, 0)
+    picture: Picture, lattice: Lattice, view: View, glance: Glance = STRAIGHT, cells: Array = ALL
 ) -> Array:
-    """(81, side, side, 3) raw pixels."""
-    zoom, *shift = glance
-    if any(shift):
-        across, down = (blend(np.arange(10) + offset) for offset in shift)
-        lattice = Lattice(np.einsum("ri,cj,ijk->rck", down, across, lattice.nodes))
+    """(cells, side, side, 3) raw pixels."""
+    across, down = _weights(view, glance)
+    strip = picture.flatten(lattice, (across[cells % 9], down[cells // 9]), view.pitch)
+    return strip.reshape(-1, view.side, view.side, 3)
+
+
+@cache
+def _weights(view: View, glance: Glance) -> list[Array]:
+    zoom, *shifts = glance
     ticks = (np.arange(9)[:, None] + 0.5 + view.ticks() / zoom).ravel()
-    sheet = picture.flatten(lattice, blend(ticks), view.pitch)
-    return sheet.reshape(9, view.side, 9, -1).swapaxes(1, 2).reshape(81, view.side, view.side, 3)
+    return [blend(ticks + shift).reshape(9, view.side, 10) for shift in shifts]
 
 
-def _look(
-    picture: Picture, lattice: Lattice, glance: tuple[float, float, float] = (1, 0, 0)
-) -> Array:
+def _look(picture: Picture, lattice: Lattice, glance: Glance = STRAIGHT) -> Array:
     return np.asarray(networks.run("cells", crops(picture, lattice, CELL_VIEW, glance)[None])[0])
 
 
@@ -127,10 +132,10 @@ def read_marks(picture: Picture, lattice: Lattice, cells: Array) -> dict[Cell, t
     if not len(cells):
         return {}
 
-    def look(cells: Array, glance: tuple[float, float, float]) -> Array:
-        return networks.run("marks", crops(picture, lattice, MARKS_VIEW, glance)[cells])
+    def look(cells: Array, glance: Glance) -> Array:
+        return networks.run("marks", crops(picture, lattice, MARKS_VIEW, glance, cells))
 
-    logits = look(cells, (1, 0, 0))
+    logits = look(cells, STRAIGHT)
     if (doubtful := np.abs(logits).min(1) < 3).any():
         again = [look(cells[doubtful], glance) for glance in GLANCES]
         logits[doubtful] = np.mean([logits[doubtful], *again], axis=0)

@@ -20,15 +20,20 @@ class Evidence:
     def __init__(self, first: Reading) -> None:
         self.pooled = first
         self.readings = 0
+        self.latest_is_best, self.is_changing, self._best = True, False, 0.0
         self._sums = np.zeros((81, HIDDEN + 3))  # log content, entered, written, marked
         self._weights = np.full((81, 1), 1e-30)
         self._hidden = np.ones(81)
         self.add(first)
 
     def add(self, reading: Reading) -> None:
-        shown = _shown(reading)
-        weights = ((1 - reading.content[:, HIDDEN]) ** 2 * _quality(reading))[:, None]
+        shown, quality = _shown(reading), _quality(reading)
+        self.latest_is_best = quality > 1.1 * self._best
+        self._best = quality if self.latest_is_best else self._best
+        weights = ((1 - reading.content[:, HIDDEN]) ** 2 * quality)[:, None]
         kept = 1 - (1 - MEMORY) * np.minimum(1, weights / (self._weights * (1 - MEMORY)))
+        rewritten = self._rewritten(reading) & (quality > 0.7 * self._best)
+        kept[rewritten], self.is_changing = 0.3, bool(rewritten.any())
         seen = [np.log(shown.clip(1e-6)), reading.entered, reading.written, reading.marked]
         self._sums = kept * self._sums + weights * np.column_stack(seen)
         self._weights = kept * self._weights + weights
@@ -44,6 +49,12 @@ class Evidence:
             written=written[:, 0],
             marked=marked[:, 0],
         )
+
+    def _rewritten(self, reading: Reading) -> Array:
+        """The cells that the player seems to have filled or changed since. Givens never change."""
+        old = self.pooled
+        differs = (reading.digits != old.digits) & (reading.content[:, :HIDDEN].max(1) > 0.99)
+        return np.asarray(differs & ((old.digits == 0) | (old.entered > 0.5)) & reading.steady)
 
     def matches(self, reading: Reading) -> bool:
         """Whether the reading is of this grid, though perhaps blurred or partly covered."""

@@ -5,6 +5,7 @@ import numpy as np
 
 from nonet.arrays import Array
 from nonet.lattice import Lattice, blend, mesh, project
+from nonet.puzzle import FEWEST_GIVENS
 from nonet.vision.picture import Picture
 from nonet.vision.views import View, local_contrast
 
@@ -24,7 +25,6 @@ class Anchor:
         self._lattice, self._landmarks = lattice, lattice.points(LANDMARKS)
         looks = _looks(picture, lattice)
         self._bytes, self._cells = _as_bytes(looks), _insides(looks)
-        self._ink = np.square(self._cells).sum(1)
 
     def follow(self, picture: Picture, guess: Lattice) -> Lattice | None:
         """The lattice in this frame, if it is within about half a cell of the guess."""
@@ -43,11 +43,17 @@ class Anchor:
             return None
         return Lattice(project(self._lattice.nodes, motion))
 
-    def changes(self, picture: Picture, lattice: Lattice) -> int:
-        """How many cells no longer look as they did."""
+    def has_changed(self, picture: Picture, lattice: Lattice) -> bool:
+        """Whether any cell's looks have. Blur alters all digits alike; a new digit stands out."""
         cells = _insides(_looks(picture, lattice))
-        ink = self._ink + np.square(cells).sum(1) + 0.3 * np.sort(self._ink)[-10]
-        return int((np.square(cells - self._cells).sum(1) > UNLIKE * ink).sum())
+        ink = np.square(self._cells).sum(1) + np.square(cells).sum(1)
+        digits = np.argsort(ink)[-FEWEST_GIVENS:]
+        unlike = np.square(cells - self._cells).sum(1) / (ink + 0.2 * ink[digits[8]] + 1e-6)
+        return bool(unlike.max() > min(UNLIKE, 0.02 + 4 * np.sort(unlike[digits])[8]))
+
+    def accept(self, picture: Picture, lattice: Lattice) -> None:
+        """Take this frame's changes as seen, but go on following the grid as it first looked."""
+        self._cells = _insides(_looks(picture, lattice))
 
 
 def _looks(picture: Picture, lattice: Lattice) -> Array:
@@ -60,5 +66,6 @@ def _as_bytes(looks: Array) -> Array:
 
 def _insides(looks: Array) -> Array:
     """(81, 64): each cell without its lines."""
+    looks = cv2.GaussianBlur(looks, (3, 3), 0)  # or sampling alone would change sharp digits
     cells = looks.reshape(11, 12, 11, 12)[1:-1, 2:-2, 1:-1, 2:-2].swapaxes(1, 2).reshape(81, -1)
     return np.asarray(cells - cells.mean(1, keepdims=True))

@@ -144,10 +144,24 @@ class Picture:
     def shows(self, x: Array, y: Array) -> Array:
         return (x > 0) & (x < self.width) & (y > 0) & (y < self.height)
 
-    def flatten(self, lattice: Lattice, weights: Array, pitch: float, grey: bool = False) -> Array:
-        """The picture at the lattice's points, which lie about `pitch` to a cell."""
+    def flatten(
+        self,
+        lattice: Lattice,
+        weights: Array | tuple[Array, Array],
+        pitch: float,
+        grey: bool = False,
+    ) -> Array:
+        """The picture at the lattice's points, which lie about `pitch` to a cell.
+
+        Weights across and down, each (patches, side, 10), give those patches one below another.
+        """
         level = level_for(lattice.pitch / pitch)
-        x, y = Lattice(lattice.nodes / np.float32(2**level) - np.float32(0.5)).at(weights)
+        nodes = lattice.nodes / np.float32(2**level) - np.float32(0.5)
+        across, down = weights if isinstance(weights, tuple) else (weights, weights)
+        x, y = (
+            (down @ axis @ across.mT).reshape(-1, across.shape[-2])
+            for axis in nodes.transpose(2, 0, 1)
+        )
         pixels = self.grey(level) if grey else self.colour(level)
         # OpenCV cannot remap from over 32,767 pixels a side, so take only the part in use.
         reach = 32_000 // 2

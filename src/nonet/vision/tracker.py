@@ -14,7 +14,8 @@ from nonet.vision.fitting import fit
 from nonet.vision.flow import Anchor
 from nonet.vision.locate import locate
 from nonet.vision.picture import Picture
-from nonet.vision.reader import completed, is_sudoku, prominence
+from nonet.vision.reader import MOST_HIDDEN, completed, is_sudoku, prominence
+from nonet.vision.views import HIDDEN
 
 REFRESH = 30  # frames between readings of a grid that has its answer and looks the same
 PATIENCE = 20  # readings after which a grid with no answer is read only now and then
@@ -74,8 +75,9 @@ class Tracker:
         """Whether the grid in view is new enough for each frame to add to what is known of it."""
         seen = self.sighting
         if seen is None or seen.evidence.readings >= PATIENCE:
-            return False
-        return seen.streak < AGREEING or not seen.trusted or bool(seen.result.uncertain)
+            return bool(seen and seen.trusted and seen.evidence.is_changing)
+        unsettled = seen.streak < AGREEING or seen.evidence.is_changing
+        return unsettled or not seen.trusted or bool(seen.result.uncertain)
 
     def _looks_settled(self, picture: Picture) -> bool:
         """Whether the networks could add nothing to this frame."""
@@ -83,7 +85,7 @@ class Tracker:
             return False
         answered = self.sighting.trusted and self._confirmed and self.sighting.streak >= AGREEING
         wait = 1 if self.is_reading else REFRESH if answered else 3
-        return self._unread < wait and self._anchor.changes(picture, self.lattice) < 2
+        return self._unread < wait and not self._anchor.has_changed(picture, self.lattice)
 
     def _read(self, picture: Picture, near: Lattice | None) -> None:
         followed, reading = self.lattice, None
@@ -91,18 +93,23 @@ class Tracker:
         aside = near and self._frames % 5 == 0 and not near.contains(picture.centre)
         if near and not aside:
             reading = _read_near(picture, near)
-        reading = reading or _search(picture, widely=self._frames % WIDE_SEARCH == 0)
-        if reading is None and followed and self.sighting:  # a hand hides too many of its lines
-            reading = replace(read_cells(picture, followed), steady=False)
+        if reading is None and followed and self.sighting and self.sighting.trusted and not aside:
+            reading = replace(read_cells(picture, followed), steady=False)  # a hand hides its lines
             reading = reading if self.sighting.evidence.matches(reading) else None
+        reading = reading or _search(picture, widely=self._frames % WIDE_SEARCH == 0)
         if reading is None:
             self.sighting = self.lattice = self._anchor = None
             return
-        self.sighting = self._recognise(reading)
+        earlier, self.sighting = self.sighting, self._recognise(reading)
         self._judge(picture, self.sighting)
         self._confirmed = self.sighting.evidence.is_confirmed_by(reading)
-        self.lattice = _steadied(followed, reading)
-        self._anchor, self._unread = Anchor(picture, self.lattice), 0
+        self.lattice, self._unread = _steadied(followed, reading), 0
+        covered = reading.content[:, HIDDEN].sum() > MOST_HIDDEN and self.sighting is earlier
+        if self._anchor and (reading.lattice is followed or covered):
+            self._confirmed &= reading.lattice is followed  # lines under a hand are only guessed
+            self._anchor.accept(picture, self.lattice)
+        else:
+            self._anchor = Anchor(picture, self.lattice)
 
     def _recognise(self, reading: Reading) -> Sighting:
         for sighting in reversed(self._sightings):
@@ -123,7 +130,8 @@ class Tracker:
         unchanged = sighting.trusted and result.position.grid.digits == bytes(
             pooled.digits.tolist()
         )
-        if unchanged and not result.uncertain:
+        sharper = sighting.evidence.latest_is_best
+        if unchanged and not (result.uncertain or sharper):
             sighting.streak = AGREEING
             return
         if not is_sudoku(pooled, convincing=True):
@@ -140,7 +148,10 @@ class Tracker:
             if not sighting.trusted:
                 sighting.result = verdict if verdict.status is Status.UNSURE else unsure(pooled)
         elif verdict.status is Status.SOLVED or result.status is not Status.SOLVED:
-            sighting.result = completed(verdict, picture, pooled, self._known)
+            if unchanged and not sharper:  # pencil marks come from the best frame
+                sighting.result = replace(verdict, marks=result.marks, confidence=result.confidence)
+            else:
+                sighting.result = completed(verdict, picture, pooled, self._known)
             sighting.trusted = True
 
 
@@ -173,9 +184,7 @@ def _steadied(followed: Lattice | None, reading: Reading) -> Lattice:
     if followed is None:
         return reading.lattice
     gap = reading.lattice.nodes - followed.nodes
-    if abs(gap).max() > (0.1 if reading.steady else 0.7) * followed.pitch:
-        return reading.lattice
-    return Lattice(followed.nodes + gap * (0.4 if reading.steady else 0))
+    return Lattice(followed.nodes + gap * (0.4 if abs(gap).max() < 0.15 * followed.pitch else 1))
 
 
 def _velocity(before: Lattice | None, after: Lattice | None) -> Array | float:

@@ -20,6 +20,16 @@ def shrink(image: Array, side: int) -> Array:
     return cv2.resize(image, (side, side))
 
 
+def smear(image: Array, length: float, angle: float) -> Array:
+    """As if the camera moved this many pixels in that direction."""
+    middle, steps = math.ceil(length / 2), max(9, math.ceil(length))
+    kernel = np.zeros((2 * middle + 1, 2 * middle + 1), np.float32)
+    for step in np.linspace(-length / 2, length / 2, steps):
+        x, y = round(step * math.cos(angle)), round(step * math.sin(angle))
+        kernel[middle + y, middle + x] += 1 / steps
+    return cv2.filter2D(image, -1, kernel)
+
+
 def defocus(image: Array, most: float, dice: Dice) -> Array:
     """Blur or shake of up to about `most` pixels, and a phone's sharpening."""
     match dice.weighted({"sharp": 3, "soft": 5, "shaken": 2}):
@@ -27,13 +37,7 @@ def defocus(image: Array, most: float, dice: Dice) -> Array:
             across = dice.uniform(0.3, max(most, 0.4))
             image = cv2.GaussianBlur(image, (0, 0), across, sigmaY=across * dice.scale(0.7, 1.3))
         case "shaken":
-            reach, angle = dice.uniform(0.5, 1.6) * most, dice.uniform(0, math.pi)
-            middle = math.ceil(reach)
-            kernel = np.zeros((2 * middle + 1, 2 * middle + 1), np.float32)
-            for step in np.linspace(-reach, reach, 9):
-                x, y = round(step * math.cos(angle)), round(step * math.sin(angle))
-                kernel[middle + y, middle + x] += 1 / 9
-            image = cv2.filter2D(image, -1, kernel)
+            image = smear(image, dice.uniform(1, 3.2) * most, dice.uniform(0, math.pi))
     if dice.chance(0.2):
         amount = dice.uniform(0.3, 1.3)
         image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (5, 5)), -amount, 0)
@@ -86,9 +90,25 @@ def expose(image: Array, dice: Dice, harshness: float = 1) -> Array:
     return _sense(np.atleast_3d(image), light, noise, spread, stride).reshape(image.shape)
 
 
-def compress(image: Array, dice: Dice) -> Array:
-    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(30, 92)])
+def compress(image: Array, dice: Dice, quality: tuple[int, int] = (30, 92)) -> Array:
+    _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(*quality)])
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_UNCHANGED))
+
+
+def ruin(image: Array, pitch: float, dice: Dice) -> Array:
+    """Harm that leaves some digits illegible, from which a network learns when to doubt."""
+    match dice.choice(["tiny", "blurred", "smeared", "blocky", "dark"]):
+        case "tiny":
+            return shrink(image, round(len(image) * dice.uniform(6.5, 12) / pitch))
+        case "blurred":
+            return cv2.GaussianBlur(image, (0, 0), pitch * dice.uniform(0.06, 0.15))
+        case "smeared":
+            return smear(image, pitch * dice.uniform(0.2, 0.5), dice.uniform(0, math.pi))
+        case "blocky":
+            return compress(image, dice, (1, 18))
+    dim = np.full(image.shape[:2], dice.scale(0.03, 0.25), np.float32)
+    noise, spread = _NOISE[dice.randrange(1000) :], dice.uniform(0.5, 3)
+    return _sense(image, dim, noise, spread, dice.choice([0, 7919]))
 
 
 def bend(size: int, reach: float, dice: Dice) -> Array:

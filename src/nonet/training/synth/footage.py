@@ -9,6 +9,7 @@ import numpy as np
 
 from nonet.arrays import Array
 from nonet.lattice import Lattice, project
+from nonet.training.synth.camera import smear
 from nonet.training.synth.dice import Dice
 from nonet.training.synth.scene import Scene
 
@@ -20,12 +21,12 @@ def footage(
     dice: Dice,
     size: tuple[int, int] = (1280, 720),
     sway: float = 1,
-    smear: float = 0,
+    shake: float = 0,
     noise: float = 3,
 ) -> Iterator[Scene]:
     """Frames without end. At `sway` 1 the grid moves up to a fifth of a cell between two.
 
-    Each is also smeared over `smear` cells, in a direction of its own.
+    Each is also smeared over `shake` cells, in a direction of its own.
     """
     corners = scene.lattice.corners
     side = 0.68 * min(size)
@@ -41,22 +42,13 @@ def footage(
             corners.astype(np.float32), (resting + moves[0] + moves[1:]).astype(np.float32)
         )
         pixels: Array = cv2.warpPerspective(page, motion, size, borderMode=cv2.BORDER_REPLICATE)
-        if smear:
-            pixels = _smeared(pixels, smear * side / 9, dice.uniform(0, math.pi))
+        if shake:
+            pixels = smear(pixels, shake * side / 9, dice.uniform(0, math.pi))
         grain = np.empty(pixels.shape, np.int16)
         cv2.setRNGSeed(dice.getrandbits(31))
         cv2.randn(grain, np.zeros(3), np.full(3, noise))
         nodes = project(scene.lattice.nodes - 0.5, motion) + np.float32(0.5)
         yield Scene(cv2.add(pixels, grain, dtype=cv2.CV_8U), Lattice(nodes))
-
-
-def _smeared(pixels: Array, length: float, angle: float) -> Array:
-    middle = math.ceil(length / 2)
-    kernel = np.zeros((2 * middle + 1, 2 * middle + 1), np.float32)
-    for step in np.linspace(-length / 2, length / 2, 31):
-        x, y = round(step * math.cos(angle)), round(step * math.sin(angle))
-        kernel[middle + y, middle + x] += 1 / 31
-    return cv2.filter2D(pixels, -1, kernel)
 
 
 def with_hand(frame: Scene, progress: float) -> Scene:

@@ -15,7 +15,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from nonet.training.layers import Comparison, Residual, conv
 from nonet.training.loop import Batch
 from nonet.training.material import Material
-from nonet.training.synth.board import UNKNOWN, Board
+from nonet.training.synth.board import PITCH, SIDE, UNKNOWN, Board
+from nonet.training.synth.camera import ruin
 from nonet.training.synth.covers import cover
 from nonet.training.synth.dice import Dice
 from nonet.training.tasks.cell_shots import cut, shoot, shuffled
@@ -67,7 +68,7 @@ def _groups(board: Board, dice: Dice) -> list[Batch]:
     content = board.digits.copy()
     # Blank cells and print are soon learnt, so the others are picked more often.
     interest = 1 + 1.2 * (content > 0) + 1.3 * (board.entered == 1) + 2 * (board.marked == 1)
-    if dice.chance(0.08):
+    if dice.chance(0.12):
         image, hidden = cover(board.image, dice)
         board = replace(board, image=image)
         content[hidden > 0.75] = HIDDEN
@@ -77,7 +78,11 @@ def _groups(board: Board, dice: Dice) -> list[Batch]:
     marked = np.where(content == 0, board.marked, UNKNOWN)
     labels = np.stack([content, entered, written, marked, np.zeros_like(content)], 1)
 
-    image = shoot(board, dice, coarsest=10.5)
+    if dice.chance(0.15):
+        image = shoot(board, dice, coarsest=18)
+        image = ruin(image, len(image) * PITCH / SIDE, dice)
+    else:
+        image = shoot(board, dice, coarsest=10.5)
     order = np.argsort(dice.arrays.exponential(size=81) / interest)
     count = 2 if np.count_nonzero(content) + np.count_nonzero(board.marked > 0) < 60 else 3
     groups = []
