@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from PIL import Image
+from timing import NONET, timed
 
 import nonet
 from nonet.vision.picture import limit_threads
@@ -45,17 +46,6 @@ def half_scale_decode(path: Path) -> None:
         image.load()
 
 
-def fresh_process(path: Path, **environment: str) -> str:
-    """Linux counts a parent's memory in its child's peak, so the child reports its own."""
-    peak = "print(*[line for line in open('/proc/self/status') if 'VmHWM' in line])"
-    script = f"import atexit, nonet.cli; atexit.register(lambda: {peak}); nonet.cli.main()"
-    start = time.perf_counter()
-    output = subprocess.check_output(
-        [sys.executable, "-c", script, "solve", path], env=os.environ | environment, text=True
-    )
-    return f"{time.perf_counter() - start:.2f} s, {int(output.split()[-2]) / 1024:.0f} MB"
-
-
 def main() -> None:
     limit_threads()
     printed = pictures("printed")
@@ -74,7 +64,7 @@ def main() -> None:
         print(f"{path.name}: {ours:.0f} ms, {ours / decode:.1f} times its half-scale decode")
     with tempfile.TemporaryDirectory() as cache:
         for name in ("first ever run", "fresh process"):
-            print(f"{name}: {fresh_process(printed[0], NUMBA_CACHE_DIR=cache)}")
+            print(f"{name}: {timed(*NONET, 'solve', printed[0], NUMBA_CACHE_DIR=cache)[0]}")
 
 
 if __name__ == "__main__":

@@ -160,7 +160,7 @@ class Picture:
         across, down = weights if isinstance(weights, tuple) else (weights, weights)
         x, y = (
             (down @ axis @ across.mT).reshape(-1, across.shape[-2])
-            for axis in nodes.transpose(2, 0, 1)
+            for axis in nodes.transpose(2, 0, 1).copy()
         )
         pixels = self.grey(level) if grey else self.colour(level)
         # OpenCV cannot remap from over 32,767 pixels a side, so take only the part in use.

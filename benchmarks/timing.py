@@ -1,0 +1,41 @@
+"""Wall time and peak memory of a whole command. The benchmarks share it; it needs POSIX."""
+
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+NONET = [sys.executable, "-m", "nonet"]
+
+# A child's peak starts from its parent's size, so a small process stands between.
+_GO_BETWEEN = """
+import os, resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[2:])
+unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / unit
+os.write(int(sys.argv[1]), f"{time.perf_counter() - start} {peak}".encode())
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # of its largest process
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def timed(*command: object, **environment: str) -> tuple[Cost, bytes]:
+    """Its cost, and its standard output."""
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as report, os.fdopen(writing, "w") as kept_open:
+        output = subprocess.run(
+            [sys.executable, "-c", _GO_BETWEEN, str(writing), *map(str, command)],
+            env=os.environ | environment,
+            pass_fds=[writing],
+            capture_output=True,
+            check=True,
+        ).stdout
+        kept_open.close()
+        return Cost(*map(float, report.read().split())), output
