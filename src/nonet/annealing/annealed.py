@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from threading import Event
 from typing import Any
 
 from nonet.annealing.film import Film, replay
@@ -16,7 +12,6 @@ from nonet.puzzle import Grid, clashes, is_solution
 from nonet.result import Result, Status
 
 UNTRUSTED = (Status.UNSURE, Status.NO_GRID, Status.ERROR)
-LOOKAHEAD = 256  # puzzles for each thread, so that one that is stuck does not hold up the rest
 
 
 @dataclass(slots=True)
@@ -48,15 +43,13 @@ class Annealed(Result):
         }
 
 
-def anneal_position(
-    reading: Result, settings: Settings, cancelled: Event | None = None
-) -> Annealed:
+def anneal_position(reading: Result, settings: Settings) -> Annealed:
     """Anneal the givens. Whatever the exact solver said of them is dropped."""
     result = Annealed.extending(reading, solution=None, mistakes=(), count=None, settings=settings)
     if reading.status in UNTRUSTED:
         return result
     givens = reading.position.givens
-    best, result.moment, result.runs, result.sweeps = search(givens, settings, cancelled)
+    best, result.moment, result.runs, result.sweeps = search(givens, settings)
     if is_solution(best, givens, settings.variant):
         result.status, result.solution, result.message = Status.SETTLED, best, None
     else:
@@ -77,22 +70,3 @@ def _why_stuck(givens: Grid, result: Annealed) -> str:
         f"the best state of {result.runs:,} run{'s' * (result.runs != 1)} has {count} "
         f"clash{'es' * (count != 1)}; there may be a solution all the same"
     )
-
-
-def anneal_all(readings: Iterable[Result], settings: Settings, threads: int) -> Iterator[Annealed]:
-    """In order. Sweeps release the GIL."""
-    if threads == 1:
-        yield from (anneal_position(reading, settings) for reading in readings)
-        return
-    pool, cancelled = ThreadPoolExecutor(threads, "nonet-anneal"), Event()
-    waiting: deque[Future[Annealed]] = deque()
-    try:
-        for reading in readings:
-            waiting.append(pool.submit(anneal_position, reading, settings, cancelled))
-            while waiting and (waiting[0].done() or len(waiting) > LOOKAHEAD * threads):
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        cancelled.set()
-        pool.shutdown(cancel_futures=True)

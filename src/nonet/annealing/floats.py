@@ -4,7 +4,7 @@ Arithmetic on it is plain IEEE, with nothing fused or reordered, and LLVM splits
 vector unit. So a run comes out the same in every lane, and at every vector width.
 """
 
-# mypy: allow-untyped-calls, allow-untyped-decorators
+# mypy: allow-untyped-calls
 
 import math
 import operator
@@ -24,6 +24,7 @@ Floats: TypeAlias = Any  # exists only in compiled code
 
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _ROW_BYTES = 4 * LANES
+_intrinsic: Callable[..., Callable[..., Floats]] = intrinsic  # whose callers omit the context
 
 
 class _FloatsType(types.Type):
@@ -92,7 +93,7 @@ def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [index])
 
 
-@intrinsic
+@_intrinsic
 def load(_context: Any, array: Any, row: Any) -> Any:
     """A row of an array made by `rows`."""
 
@@ -102,7 +103,7 @@ def load(_context: Any, array: Any, row: Any) -> Any:
     return _TYPE(array, row), lower
 
 
-@intrinsic
+@_intrinsic
 def store(_context: Any, array: Any, row: Any, floats: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         value = _operand(context, builder, signature.args[2], values[2])
@@ -112,13 +113,13 @@ def store(_context: Any, array: Any, row: Any, floats: Any) -> Any:
     return types.none(array, row, floats), lower
 
 
-@intrinsic
+@_intrinsic
 def splat(_context: Any, number: Any) -> Any:
     """The same number in every lane."""
     return _TYPE(number), _lowered(lambda _builder, floats: floats)
 
 
-@intrinsic
+@_intrinsic
 def exp(_context: Any, power: Any) -> Any:
     """Good to one part in 5,000. The power must lie between -80 and 80."""
     return _TYPE(power), _lowered(_emit_exp)

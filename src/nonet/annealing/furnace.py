@@ -220,14 +220,14 @@ def _put_stirred_first(wiring: Wiring, rule: Rule, state: State, books: Books) -
 
 
 @subroutine
-def _mixed(stream: int, index: int) -> np.int64:
+def _mixed(stream: int, index: int) -> int:
     """An output of the SplitMix64 generator, which can be had for any index directly."""
     bits = np.uint64(stream) + (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ bits >> np.uint64(31))
+    return np.int64(bits ^ bits >> np.uint64(31))  # type: ignore[return-value]
 
 
 @subroutine
 def _uniform(stream: int, index: int) -> float:
-    return (_mixed(stream, np.int64(index)) & 0xFFFFFFFF) / 2**32
+    return (_mixed(stream, index) & 0xFFFFFFFF) / 2**32

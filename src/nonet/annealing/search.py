@@ -1,7 +1,6 @@
 """Cool, reheat and cool again, until a run ends in a solution or the time is up."""
 
 import math
-from threading import Event
 from time import perf_counter
 from typing import NamedTuple
 
@@ -32,7 +31,7 @@ class Outcome(NamedTuple):
     sweeps: int  # of all the runs together
 
 
-def search(givens: Grid, settings: Settings, cancelled: Event | None = None) -> Outcome:
+def search(givens: Grid, settings: Settings) -> Outcome:
     furnace, tuning = Furnace(givens, settings), settings.tuning
     books, most_runs = furnace.books, settings.runs or math.inf
     judge = outlook.Judge(settings.network)
@@ -56,8 +55,6 @@ def search(givens: Grid, settings: Settings, cancelled: Event | None = None) -> 
         sweeps += len(busy) * (furnace.sweep - start)
         deadline = deadline or perf_counter() + settings.seconds  # compiling is not counted
         if books.best[CLASHES] == 0 or perf_counter() >= deadline:
-            break
-        if cancelled and cancelled.is_set():
             break
         age = furnace.sweep - books.born[busy]
         free = busy[age == tuning.sweeps]

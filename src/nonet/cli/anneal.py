@@ -1,7 +1,8 @@
 """The command that solves by cooling."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,6 @@ from nonet.cli.puzzles import Layout
 from nonet.inputs.batch import answer_all, results
 from nonet.puzzle import EMPTY, Grid
 from nonet.result import Result, Status
-from nonet.solver.batch import usable_cores
 
 if TYPE_CHECKING:
     from nonet.annealing.annealed import Annealed
@@ -54,19 +54,22 @@ def anneal(
         )
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
-    from nonet.annealing.annealed import anneal_all
+    from nonet.annealing.annealed import anneal_position
+    from nonet.coach.spread import spread
 
+    annealed = partial(anneal_position, settings=settings)
     if job.output and not job.records_to_file:
-        found = _drawn(job, job.output, settings)
+        found = _drawn(job, job.output, annealed)
     else:
-        found = anneal_all(job.results(), settings, job.jobs or usable_cores())
+        found = spread(annealed, job.results(), job.jobs)
     show = job.printer.line if format is Layout.LINE else lambda result: _show(job, result)
     job.report(found, show, table=format is Layout.CSV)
 
 
-def _drawn(job: Job, output: Path, settings: Settings) -> Iterator["Annealed"]:
+def _drawn(
+    job: Job, output: Path, annealed: Callable[[Result], "Annealed"]
+) -> Iterator["Annealed"]:
     """Of a picture with several grids, the main one is drawn."""
-    from nonet.annealing.annealed import anneal_position
     from nonet.render import cooling
 
     source = job.only_source(output, cooling.PICTURES + cooling.ANIMATIONS)
@@ -76,7 +79,7 @@ def _drawn(job: Job, output: Path, settings: Settings) -> Iterator["Annealed"]:
             advice = ": choose one with --pages" if reading.page != readings[0].page else ""
             raise typer.BadParameter(f"it draws one puzzle, not several{advice}", param_hint="-o")
         readings.append(reading)
-    main, *others = (anneal_position(reading, settings) for reading in readings)
+    main, *others = map(annealed, readings)
     yield from (main, *others)
     if main.moment:
         cooling.save(main.film(), output)

@@ -32,14 +32,14 @@ _LEFT, _WIDTH, _HEIGHT, _SPACING, _LABEL = 10.5, 8.6, 1.6, 2.3, 0.3  # of the cu
 
 
 def cooling_board(film: Film, frame: int) -> Iterator[Shape]:
-    """A mark is as dark as its digit is likely, and past evens it grows to fill the cell."""
+    """A mark is as dark as its digit is likely, and grows with its lead over the others."""
     activity, trace = film.boards[frame], film.trace
     for cell in film.clashing(frame).nonzero()[0].tolist():
         yield Box(within(cell, 0, 0), (1, 1), Ink.MISTAKE, 0.2 * activity[cell].max() ** 4)
     yield from board(Position(film.givens))
     for cell, index in np.argwhere(film.candidates & (activity > 0.005)).tolist():
         likelihood = float(activity[cell, index])
-        growth = round(max(2 * likelihood - 1, 0) ** 2, 1)
+        growth = round(max(2 * likelihood - float(activity[cell].sum()), 0) ** 2, 1)
         place = between(mark_place(cell, index + 1), within(cell), growth)
         size = MARK_SIZE + growth * (DIGIT_SIZE - MARK_SIZE)
         yield Text(str(index + 1), place, size, Ink.SOLVED, bold=True, opacity=likelihood**0.6)
