@@ -16,23 +16,31 @@ from nonet.web import live
 
 FAKE = "--use-fake-device-for-media-stream"
 ALLOW = "--use-fake-ui-for-media-stream"
-COUNT = """channel => {
+COUNT = """([channel, ...area]) => {
     const canvas = document.querySelector('#live canvas');
-    const {data} = canvas.getContext('2d').getImageData(170, 110, 300, 270);  // inside the grid
+    const {data} = canvas.getContext('2d').getImageData(...area);
     const others = i => Math.max(data[i + 1], data[i + 2 - channel]);
     return data.filter((_, i) => i % 4 == 0 && data[i + channel] > others(i) + 90).length;
 }"""
-RED, BLUE = 0, 2
+RED, BLUE = [0, 0, 0, 640, 480], [2, 170, 110, 300, 270]  # the grid's outline is blue too
 
 
 @pytest.fixture(scope="module")
-def frames(in_progress):
+def puzzle(examples):
+    return examples["app"]
+
+
+@pytest.fixture(scope="module")
+def frames(puzzle):
     """JPEGs of the example, as a hand might hold it."""
-    photo, made = Image.open(in_progress.path).resize((480, 480)), []
+    photo, made = Image.open(puzzle.path), []
     for i in range(30):
         sway = math.sin(i / 30 * math.tau)
         frame = Image.new("RGB", (640, 480), "grey")
-        frame.paste(photo.rotate(2 * sway, Image.Resampling.BICUBIC), (80 + round(9 * sway), 0))
+        frame.paste(
+            photo.rotate(2 * sway, Image.Resampling.BICUBIC, fillcolor="grey"),
+            (80 + round(9 * sway), 0),
+        )
         frame.save(file := io.BytesIO(), "JPEG", quality=90)
         made.append(file.getvalue())
     return made
@@ -48,7 +56,7 @@ def reply(socket):
     return json.loads(socket.recv(60))
 
 
-def test_only_the_solve_mode_is_sent_the_solution(camera, frames, in_progress):
+def test_only_the_solve_mode_is_sent_the_solution(camera, frames, puzzle):
     socket, records = camera(), {}
     for mode in ("read", "check", "solve"):
         socket.send(mode)
@@ -57,8 +65,8 @@ def test_only_the_solve_mode_is_sent_the_solution(camera, frames, in_progress):
             records[mode] = reply(socket).get("record") or records[mode]
     assert [(record["solution"], record["mistakes"]) for record in records.values()] == [
         (None, []),
-        (None, in_progress.mistakes),
-        (in_progress.solution, in_progress.mistakes),
+        (None, puzzle.mistakes),
+        (puzzle.solution, puzzle.mistakes),
     ]
 
 
@@ -102,7 +110,7 @@ def test_cameras_are_limited(camera, monkeypatch):
         camera().recv(60)
 
 
-def test_read_check_solve_and_freeze(launch, open_page, frames, in_progress, tmp_path):
+def test_read_check_solve_and_freeze(launch, open_page, frames, puzzle, tmp_path):
     (clip := tmp_path / "clip.mjpeg").write_bytes(b"".join(frames))
     flags = FAKE, ALLOW, f"--use-file-for-fake-video-capture={clip}"
     with launch(*flags) as browser, open_page(browser) as page:
@@ -113,7 +121,7 @@ def test_read_check_solve_and_freeze(launch, open_page, frames, in_progress, tmp
         assert [page.evaluate(COUNT, channel) for channel in (RED, BLUE)] == [0, 0]
 
         page.get_by_role("radio", name="Check").check()
-        expect(status).to_contain_text("1 wrong: r4c2")
+        expect(status).to_contain_text("1 wrong: r4c1")
         assert page.evaluate(COUNT, RED) > 50
         assert page.evaluate(COUNT, BLUE) == 0
 
@@ -124,7 +132,7 @@ def test_read_check_solve_and_freeze(launch, open_page, frames, in_progress, tmp
         track = page.evaluate_handle("document.querySelector('video').srcObject.getTracks()[0]")
         page.get_by_role("button", name="Freeze and edit").click()
         expect(page.locator("#photo")).to_be_visible()
-        expect(page.locator(".given")).to_have_text(list(in_progress.givens.replace(".", "")))
+        expect(page.locator(".given")).to_have_text(list(puzzle.givens.replace(".", "")))
         assert track.evaluate("track => track.readyState") == "ended"
 
 

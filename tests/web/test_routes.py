@@ -108,6 +108,11 @@ def test_hint_and_rate(client, newspaper):
     assert rated["rating"] == nonet.rate(newspaper.givens).rating
 
 
+@pytest.mark.parametrize("route", ["/api/hint", "/api/rate", "/app/ask/hint", "/app/ask/rate"])
+def test_only_classic_puzzles_are_coached(client, newspaper, route):
+    assert client.post(f"{route}?variant=diagonal", content=newspaper.givens).status_code == 422
+
+
 @pytest.mark.parametrize("format", Format)
 def test_export(client, record, in_progress, format):
     response = client.post(f"/api/export?format={format}", json=record)
@@ -161,7 +166,7 @@ def test_the_page_is_not_told_of_command_line_options(client, in_progress):
     assert message.endswith("removing r4c2 restores one")
 
 
-@pytest.mark.parametrize("query", ["page=2", "corner=1", "&".join(["corner=5"] * 8), "corner=nan"])
+@pytest.mark.parametrize("query", ["page=0", "corner=1", "&".join(["corner=5"] * 8), "corner=nan"])
 def test_impossible_places_are_refused(client, newspaper, query):
     response = client.post(f"/app/look-again?{query}", content=newspaper.path.read_bytes())
     assert response.status_code == 422 or response.json()["grids"][0]["status"] == "error"

@@ -14,7 +14,7 @@ from nonet.solver import solve_position
 from nonet.vision.picture import Picture, level_for
 from nonet.vision.views import View
 
-PREVIEW_SIDE = 1600  # pixels at most
+PREVIEW_SIDE = 2048  # pixels at most
 FLAT_VIEW = View(608, 9.5)  # with a margin, so that an edge cell's crop shows what strays over
 
 

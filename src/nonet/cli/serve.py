@@ -1,6 +1,5 @@
 """The command that runs the web app."""
 
-import os
 import secrets
 import sys
 from pathlib import Path
@@ -42,19 +41,14 @@ def serve(
     from nonet.web import server
     from nonet.web.app import create_app
 
-    host, *others = (
-        ([address.lower()] if address else network.addresses() or [""]) if lan else ["127.0.0.1"]
-    )
-    if host in ("", "0.0.0.0"):
-        cause = "give the address that phones will use" if host else "no private network was found"
-        raise typer.BadParameter(cause, param_hint="--address")
+    host, *others = _lan_addresses(address) if lan else ["127.0.0.1"]
     try:
         listener = server.listen(host, port)
     except OSError as error:
-        cause = os.strerror(error.errno).lower() if (error.errno or 0) > 0 else describe(error)
+        cause = describe(error).partition(" (")[0]
         raise typer.BadParameter(f"cannot listen on {host}:{port}: {cause}") from None
 
-    token = secrets.token_urlsafe(16) if lan else None
+    token = secrets.token_urlsafe(16)
     made = network.certificate(host, Path(typer.get_app_dir("nonet"))) if lan and not cert else None
     app = create_app(frozenset({host}), token) if lan else create_app()
     try:
@@ -66,21 +60,31 @@ def serve(
     link = f"{'https' if cert or made else 'http'}://{host}:{listener.getsockname()[1]}/"
     if lan:
         link += f"?token={token}"
-        _invite(link, others, made and network.fingerprint(made))
+        _invite(link, others)
+    if made:
+        _tell(WARNING.format(network.fingerprint(made)))
     _tell("Open this link in a browser. Ctrl-C stops the server.")
     print(link, flush=True)
     running.run([listener])
 
 
-def _invite(link: str, other_addresses: list[str], fingerprint: str | None) -> None:
+def _lan_addresses(chosen: str | None) -> list[str]:
+    from nonet.web.lan import addresses
+
+    if chosen == "0.0.0.0":
+        raise typer.BadParameter("give the address that phones will use", param_hint="--address")
+    if found := [chosen.lower()] if chosen else addresses():
+        return found
+    raise typer.BadParameter("no private network was found: join one, or give --address")
+
+
+def _invite(link: str, other_addresses: list[str]) -> None:
     import segno
 
     segno.make(link).terminal(sys.stderr, compact=True, border=2)
     _tell("Scan the code with a phone on the same network. Whoever has it can use this server.")
     if other_addresses:
         _tell(f"If the phone cannot connect, try --address {' or '.join(other_addresses)}.")
-    if fingerprint:
-        _tell(WARNING.format(fingerprint))
 
 
 def _tell(message: str) -> None:

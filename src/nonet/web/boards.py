@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Self
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -83,6 +83,12 @@ async def _subject(
         faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
         raise RequestValidationError(faults) from None
     return partial(resumed, board.position, variant, board.status, sorted(board.uncertain))
+
+
+def classic_only(variant: Variant = Variant.CLASSIC) -> None:
+    """Some techniques assume that the classic rules leave one solution, so would mislead."""
+    if variant is not Variant.CLASSIC:
+        raise HTTPException(422, "hints and ratings are for the classic rules only")
 
 
 Subject = Annotated[Callable[[], Result], Depends(_subject)]  # slow, so call it on a worker

@@ -4,7 +4,8 @@ A binary message is a frame. A text message is a mode (`read`, `check` or `solve
 """
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from threading import BoundedSemaphore
 
 from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect
@@ -15,10 +16,14 @@ from nonet.result import Result, Status
 from nonet.vision.picture import Picture, PictureError
 from nonet.vision.tracker import Tracker
 from nonet.web import workers
-from nonet.web.views import Json, drawing, shown, sight
+from nonet.web.views import Json, drawing, nodes, shown, sight
 
 MOST_CAMERAS = 8
-MODES = {"read": Result.unspoiled, "check": coaching.check, "solve": lambda result: result}
+MODES: dict[str, Callable[[Result], Result]] = {
+    "read": Result.unspoiled,
+    "check": coaching.check,
+    "solve": lambda result: result,
+}
 TRY_LATER = 1013  # WebSocket's closing code
 
 router = APIRouter()
@@ -71,7 +76,7 @@ class Camera:
         """The record and its drawing are sent only when they change; the lattice, always."""
         picture = Picture.from_bytes(frame)
         self._picture, self._result = picture, self._tracker.update(picture)
-        reply = {"lattice": shown(self._result)["lattice"]}
+        reply: Json = {"lattice": nodes(self._result)}
         if self._drawn != (mode, self._result):
             self._drawn, told = (mode, self._result), MODES[mode](self._result)
             shapes = annotations(told) if told.status is Status.SOLVED else []
@@ -82,18 +87,14 @@ class Camera:
 @router.websocket("/app/live")
 async def live(socket: WebSocket) -> None:
     await socket.accept()
-    if not _places.acquire(blocking=False):
-        await socket.close(TRY_LATER, f"{MOST_CAMERAS} cameras are live already, the limit")
-        return
-    try:
-        camera = Camera(socket)
-        tasks = [asyncio.create_task(camera.listen()), asyncio.create_task(camera.answer())]
-        done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in pending:
-            task.cancel()
-        with suppress(WebSocketDisconnect):
-            done.pop().result()
-    except HTTPException as error:
-        await socket.close(TRY_LATER, error.detail)
-    finally:
-        _places.release()
+    with suppress(WebSocketDisconnect), ExitStack() as stack:
+        try:
+            stack.callback(workers.take(_places, f"{MOST_CAMERAS} cameras are live, the limit"))
+            camera = Camera(socket)
+            tasks = [asyncio.create_task(camera.listen()), asyncio.create_task(camera.answer())]
+            for task in tasks:
+                stack.callback(task.cancel)
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.gather(*ended)
+        except HTTPException as error:
+            await socket.close(TRY_LATER, error.detail)

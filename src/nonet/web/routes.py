@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel
 
@@ -14,7 +14,7 @@ from nonet.known import Known
 from nonet.puzzle import Variant
 from nonet.result import Result
 from nonet.web import uploads, workers
-from nonet.web.boards import Board, CellName, Record, Subject
+from nonet.web.boards import Board, CellName, Record, Subject, classic_only
 
 
 class Refusal(BaseModel):
@@ -71,13 +71,13 @@ async def check(
     return await _record(lambda: coaching.check(subject(), variant=variant, cell=cell))
 
 
-@_about_a_board("/hint")
+@_about_a_board("/hint", dependencies=[Depends(classic_only)])
 async def hint(subject: Subject, depth: Annotated[int, Query(ge=1, le=3)] = 3) -> JSONResponse:
     """The next `steps`. Depth 1 says where to look, 2 names the technique, and 3 tells all."""
     return await _record(lambda: coaching.hint(subject(), depth=depth))
 
 
-@_about_a_board("/rate")
+@_about_a_board("/rate", dependencies=[Depends(classic_only)])
 async def rate(subject: Subject) -> JSONResponse:
     """The `rating`, `level` and `techniques`."""
     return await _record(lambda: coaching.rate(subject()))

@@ -44,4 +44,5 @@ def warm_up() -> None:
     (result,) = uploads.read((STATIC / "examples/in-progress.webp").read_bytes(), Known())
     givens = result.position.givens
     solve_position(Position(Grid(givens[:9].ljust(81, "."))))  # as when a puzzle is typed in
-    coaching.check(result)
+    for ask in (coaching.hint, coaching.rate):
+        ask(givens)

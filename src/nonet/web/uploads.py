@@ -29,12 +29,11 @@ _places = BoundedSemaphore(MOST_UPLOADS)
 
 
 async def _body(request: Request) -> AsyncIterator[bytes]:
-    if not _places.acquire(blocking=False):
-        raise workers.busy()
+    release = workers.take(_places)
     try:
         yield await _received(request)
     finally:
-        _places.release()
+        release()
 
 
 async def _received(request: Request) -> bytes:

@@ -2,7 +2,9 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query
@@ -12,18 +14,19 @@ from pydantic import Field
 from nonet import formats
 from nonet.api import coaching, viewing
 from nonet.arrays import Array
-from nonet.inputs.documents import load_page
+from nonet.inputs.documents import load_page, open_document
 from nonet.inputs.options import Options
 from nonet.inputs.pictures import answer_picture
 from nonet.known import Known
 from nonet.puzzle import Variant
+from nonet.render import steps
 from nonet.render.board import annotations
 from nonet.render.shapes import Frame, Ink, Shape
 from nonet.render.svg import svg
 from nonet.result import Result
 from nonet.vision.picture import Picture, PictureError
 from nonet.web import uploads, workers
-from nonet.web.boards import Subject
+from nonet.web.boards import Subject, classic_only
 
 Json = dict[str, Any]
 Pixel = Annotated[float, Field(ge=0, le=1e6)]
@@ -37,12 +40,16 @@ def drawing(shapes: Iterable[Shape]) -> str:
     return svg(shapes, CELLS_ONLY, pitch=80, paper=False, themed=True)
 
 
+def nodes(result: Result) -> list[list[list[float]]] | None:
+    return result.lattice.nodes.astype(float).round(2).tolist() if result.lattice else None
+
+
 def shown(result: Result) -> Json:
     """Its record and its lattice, with no advice about options of the command line."""
     message = re.sub(r"--variant (\w+)", r"\1 rules", result.message or "")
     return result.record() | {
         "message": re.sub(r"[;:] [^;:]*--(set|givens|pages).*", "", message),
-        "lattice": result.lattice and result.lattice.nodes.astype(float).round(2).tolist(),
+        "lattice": nodes(result),
     }
 
 
@@ -66,14 +73,23 @@ def _embedded(pixels: Array) -> str:
 async def look(content: uploads.Upload, variant: Variant = Variant.CLASSIC) -> JSONResponse:
     """Every grid in a file, and the first page that has one."""
 
-    def work() -> Json:
-        results = uploads.read(content, Known(variant))
-        try:
-            return sight(results, load_page(content, results[0].page), results[0].page)
-        except PictureError:  # it is text, or its record says what is wrong
-            return sight(results, None)
+    return JSONResponse(await workers.run(_first_sight, content, Known(variant)))
 
-    return JSONResponse(await workers.run(work))
+
+def _first_sight(content: bytes, known: Known) -> Json:
+    with suppress(PictureError):  # it is text, or its record will say what is wrong
+        if (document := open_document(content)) is None:
+            return _sight_of(Picture.from_bytes(content), known)  # one decoding serves for all
+        document.close()
+    results = uploads.read(content, known)
+    page = next((result.page for result in results if result.givens), None)
+    with suppress(PictureError):
+        return sight(results, load_page(content, page), page)
+    return sight(results, None)
+
+
+def _sight_of(picture: Picture, known: Known) -> Json:
+    return sight(answer_picture(lambda: picture, Options(known)), picture)
 
 
 @router.post("/look-again")
@@ -91,7 +107,7 @@ async def look_again(
             known, picture = Known(variant, corners=corners), load_page(content, page)
         except ValueError as error:
             raise HTTPException(422, str(error)) from None
-        return sight(answer_picture(lambda: picture, Options(known)), picture)
+        return _sight_of(picture, known)
 
     return JSONResponse(await workers.run(work))
 
@@ -104,24 +120,24 @@ async def ask(
     depth: Annotated[int, Query(ge=1, le=3)] = 3,
 ) -> Json:
     """The answer, and a drawing of it to lay over the grid."""
+    if question in ("hint", "rate"):
+        classic_only(variant)
 
     def work() -> Json:
         board = subject()
-        result = {
+        answers: dict[str, Callable[[], Result]] = {
             "read": board.unspoiled,
             "solve": lambda: board,
             "check": lambda: coaching.check(board, variant=variant),
             "hint": lambda: coaching.hint(board, depth=depth),
             "rate": lambda: coaching.rate(board),
-        }[question]()
+        }
+        result = answers[question]()
         if not board.solution or question in ("read", "rate"):
             return shown(result)
-        shapes = annotations(result)
-        if question == "hint":
-            from nonet.render import steps
-
-            shapes = steps.shapes(result)
-        return shown(result) | {"drawing": drawing(shapes)}
+        draw = steps.shapes if question == "hint" else annotations
+        # The board has marked the doubtful cells already.
+        return shown(result) | {"drawing": drawing(draw(replace(result, uncertain=())))}
 
     return await workers.run(work)
 

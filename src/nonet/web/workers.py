@@ -20,19 +20,21 @@ _pool = ThreadPoolExecutor(usable_cores(), "nonet-web")
 _places = BoundedSemaphore(MOST_JOBS)
 
 
-def busy() -> HTTPException:
-    return HTTPException(503, "nonet is busy: try again in a moment", {"Retry-After": "1"})
+def take(places: BoundedSemaphore, cause: str = "nonet is busy") -> Callable[[], None]:
+    """Take a place at once, or refuse with a 503. Calling the result gives it back."""
+    if not places.acquire(blocking=False):
+        raise HTTPException(503, f"{cause}: try again in a moment", {"Retry-After": "1"})
+    return places.release
 
 
 async def run(
     work: Callable[Arguments, Returned], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Returned:
     """The result of `work`, or an HTTPException: 503 if the queue is full, 504 if it is late."""
-    if not _places.acquire(blocking=False):
-        raise busy()
+    release = take(_places)
     job = _pool.submit(work, *args, **kwargs)
     # A thread cannot be stopped, so a late job keeps its place until it really ends.
-    job.add_done_callback(lambda _: _places.release())
+    job.add_done_callback(lambda _: release())
     try:
         return await asyncio.wait_for(asyncio.wrap_future(job), TIME_LIMIT)
     except TimeoutError:

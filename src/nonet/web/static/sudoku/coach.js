@@ -42,7 +42,7 @@ async function show(question, depth) {
 export async function gameChanged(before) {
   answer = null;
   if (!game || puzzleOf(before) === puzzleOf(game)) return;
-  if (before?.givens !== game.givens) rating = null;
+  if (before?.givens !== game.givens || before.variant !== game.variant) rating = null;
   verdict = null;
   const puzzle = puzzleOf(game);
   const record = await ask("read").catch((error) => toast(error.message));
@@ -113,13 +113,14 @@ function checkNote(record) {
 function hintNote({ record, depth }) {
   const { steps } = record;
   if (record.mistakes.length) return { ...mistakesNote(record), text: `First fix ${record.mistakes.join(", ")}.` };
-  if (!steps.length) return { text: sentence(record.message || "There is nothing left to do."), tone: "good" };
-  const text = steps.map((step) => sentence(step.text)).join(" ");
+  if (!steps.length) return { text: "There is nothing left to do.", tone: "good" };
+  const text = steps.map((step, i) => (steps.length > 1 ? `${i + 1}. ` : "") + step.text).join("\n");
   return { text, symbol: "hint", action: depth === 3 && ["Apply", () => apply(steps)] };
 }
 
 function ratingNote({ level, rating, techniques }) {
-  return { text: `${sentence(`${level}, rated ${rating.toFixed(1)}`)} Needs: ${techniques.join(", ")}.`, symbol: "gauge" };
+  const needs = Object.keys(techniques).join(", ") || "nothing";
+  return { text: sentence(`${level}, rated ${rating.toFixed(1)}. It needs: ${needs}`), symbol: "gauge" };
 }
 
 const review = () => select(cellOf(game.uncertain[0]), { focus: true });

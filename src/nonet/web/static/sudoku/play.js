@@ -45,8 +45,7 @@ function draw() {
   $("#variant").value = game.variant;
   $("#undo").disabled = !past.length;
   $("#redo").disabled = !future.length;
-  $("#hint").disabled = $("#rate").disabled = game.variant !== "classic";
-  label("#hint", answer?.question === "hint" && answer.depth < 3 && answer.record.steps.length ? "Tell me more" : "Hint");
+  label("#hint", answer?.question === "hint" && answer.depth < 3 && !mistakes.length && answer.record.steps.length ? "Tell me more" : "Hint");
   label("#solve", answer?.question === "solve" ? "Hide" : "Solve");
   label("#rate", rating ? `${rating.level} ${rating.rating.toFixed(1)}` : "Difficulty");
 }

@@ -106,7 +106,7 @@ export function receive({ grids, photo }, file, name) {
   if (found.length) {
     begin(file, name, found.map((record) => gridOf(name, record, photo)));
     if (fault) toast(`${grids.length - found.length} of ${grids.length} could not be read: ${fault.message}`);
-  } else if (photo) mark(file, name, photo, {});
+  } else if (photo && fault.status !== "error") mark(file, name, photo, {});
   else throw new Error(sentence(fault.message));
 }
 
