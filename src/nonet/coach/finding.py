@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from nonet.coach.board import Board, Candidate, Choice, all_options, options, place, remove, rivals
-
 from nonet.coach.tape import CAUSE, CLOSE, DRAFT, HEADER, NODE, TAG, TENTH, Tape
 
 Claim = int  # 2 * candidate, plus 1 if it is true

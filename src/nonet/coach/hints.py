@@ -10,12 +10,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nonet.coach.board import Board, Candidate, board_of, grid_of, is_full, marks_of
+from nonet.coach.board import BOX, Board, Candidate, board_of, grid_of, is_full, marks_of
 from nonet.coach.check import trusted
 from nonet.coach.finding import Finding, needed
-from nonet.coach.ladder import LADDER, easiest
+from nonet.coach.ladder import LADDER, SINGLES, easiest
 from nonet.coach.nested import refutation
 from nonet.coach.step import ALL, DEPTHS, Step, mistake, told, veiled
+from nonet.coach.tape import TENTH
+from nonet.coach.techniques.singles import IN_BOX, IN_LINE, RATINGS
 from nonet.puzzle import CELLS, Cell, Grid, Position
 from nonet.result import Result, Status
 
@@ -72,7 +74,8 @@ def _whole_path(board: Board, solution: Grid, marks: Marks) -> list[Finding]:
 
 def _next_steps(board: Board, solution: Grid, marks: Marks) -> list[Finding]:
     """With every cell marked, the first step that is news. Else a digit, and what it needs."""
-    fully_marked, before = _is_fully_marked(board, marks), []
+    fully_marked = _is_fully_marked(board, marks)
+    before: list[Finding] = []
     for finding in path(board, solution):
         if fully_marked and (news := _news(finding, marks)):
             return [news]
@@ -97,10 +100,14 @@ def _news(finding: Finding, marks: Marks) -> Finding | None:
         held = marks.get(candidate // 9)
         return not held or candidate % 9 + 1 in held
 
-    if finding.placed:
-        return finding
     removed = list(filter(is_marked, finding.removed))
-    return replace(finding, removed=removed) if removed else None
+    if not finding.placed:
+        return replace(finding, removed=removed) if removed else None
+    if finding.removed and not removed:  # of a direct technique, only its single is left
+        cost = RATINGS[IN_BOX if finding.goals[0] // 81 == BOX else IN_LINE] * TENTH
+        board = replace(finding, placed=[]).after()
+        return Finding(SINGLES[IN_BOX], board, cost, placed=finding.placed, goals=finding.goals)
+    return finding
 
 
 def _replayed(board: Board, findings: list[Finding]) -> Iterator[Finding]:

@@ -4,6 +4,9 @@ A technique notes a draft, entry by entry, and then offers it. The tape keeps ei
 draft so far, whose cost then lets the search skip dearer ones, or every draft.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +26,9 @@ from nonet.compiled import compiled_without_heap, subroutine
 
 Tape = NDArray[np.int64]
 
+# An int, for compiled code. Numba would compile a function anew for each plain one passed to it.
+wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+
 END, DRAFT, COST, VARIANT, KEEPS_ALL, HEADER = range(6)
 
 TAG = 2048
@@ -37,7 +43,7 @@ TAG = 2048
     NODE,  # a chain's claim: 2 * candidate, plus 1 if it is true
     CAUSE,  # a claim that the last node follows from
     CLOSE,  # plus the variant; the cost follows, and ends the draft
-) = (np.int64(TAG * tag) for tag in range(10))  # Numba would compile anew for each plain int
+) = (wide(TAG * tag) for tag in range(10))
 
 TENTH = 1 << 20  # a cost is the rating in these, plus the number of a chain's nodes
 UNBOUNDED = 1000 * TENTH

@@ -48,7 +48,7 @@ def _naked_single(finding: Finding) -> str:
 
 def _intersection(finding: Finding) -> str:
     base, cover = houses_of(finding.bases), houses_of(finding.covers)
-    return f"in {base}, {digits(_held(finding))} can only go in {cover}, so {_so(finding)}."
+    return f"{base} has room for {digits(_held(finding))} only in {cover}, so {_so(finding)}."
 
 
 def _naked_subset(finding: Finding) -> str:
@@ -62,8 +62,8 @@ def _naked_subset(finding: Finding) -> str:
 def _hidden_subset(finding: Finding) -> str:
     held, house = _held(finding), house_of(finding.bases[0]).name
     return (
-        f"in {house}, {digits(held)} can only go in {cells(held)}, so these cells have no room "
-        f"for another digit: {_so(finding)}."
+        f"{house} has room for {digits(held)} only in {cells(held)}, so these cells can hold "
+        f"nothing else: {_so(finding)}."
     )
 
 
@@ -72,20 +72,23 @@ def _fish(finding: Finding) -> str:
     fish = digits(_held(finding))
     if not finding.either:
         return (
-            f"in {bases}, {fish} can only go in {covers}, which leaves no {fish} for the rest of "
-            f"{covers}: {_so(finding)}."
+            f"{bases} have room for {fish} only in {covers}, which leaves no {fish} for "
+            f"the rest of {covers}: {_so(finding)}."
         )
     return (
         f"either {fish} is in {cells(finding.either, 'or')}, or {bases} have their {fish}s in "
-        f"{covers} and leave none for the rest of them. Either way, {_so(finding)}."
+        f"{covers} and leave none for other cells there. Either way, {_so(finding)}."
     )
 
 
 def _one_digit_chain(finding: Finding) -> str:
+    if finding.placed:
+        return _chain(finding)
     ends = [
         [claim >> 1 for claim, _ in end] for _, end in groupby(finding.nodes, lambda n: n[0] & 1)
     ]
-    number, links = digit(ends[0][0]), []
+    number = digit(ends[0][0])
+    links: list[str] = []
     for head, tail in zip(ends[::2], ends[1::2], strict=True):
         link = next(b for b in finding.bases if {*head, *tail} == {*options(finding.board, b)})
         links.append(
@@ -157,7 +160,7 @@ def _deadly(finding: Finding) -> str:
     elif finding.technique.endswith("2"):
         reason = f"{digits(extras)} must be in {cells(extras, 'or')}"
     elif finding.technique.endswith("3"):
-        partners = [c for c in _held(finding) if c // 9 not in pattern]
+        partners = finding.either
         reason = (
             f"{cells(extras, 'or')} must be {digits(extras, 'or')}, and that cell and "
             f"{cells(partners)} use up {digits(extras + partners)}"
@@ -166,7 +169,7 @@ def _deadly(finding: Finding) -> str:
         locked = [base for base in finding.bases if base >= 81]
         where = cells(c for choice in locked for c in options(board, choice))
         return (
-            f"{danger}. In {houses_of(locked)}, {locked[0] % 9 + 1} can only go in {where}, so "
+            f"{danger}. The {locked[0] % 9 + 1} of {houses_of(locked)} can only go in {where}, so "
             f"{listed((f'{digit(c)} in {cell(c)}' for c in finding.removed), 'or')} would force "
             f"just that: {_so(finding)}."
         )
@@ -183,6 +186,8 @@ def _then(claims: Sequence[Claim]) -> str:
 def _chain(finding: Finding) -> str:
     first, *rest = (claim for claim, _ in finding.nodes)
     chain = f"if {phrases.claim(first)}, then in turn {_then([c for c in rest if c & 1])}"
+    if finding.placed:
+        return f"{chain}. That contradicts the start, so {_so(finding)}."
     if "Cycle" in finding.technique or "Loop" in finding.technique:
         return (
             f"{chain}. This closes a loop, so either all of that holds, or else "
@@ -214,15 +219,18 @@ def _branches(finding: Finding) -> str:
         branches[-1].append(claim)
     cases = []
     for first, *rest in branches:
-        shown = [claim for claim in rest[:-1] if claim & 1] + rest[-1:]
-        cases.append(f"If {phrases.claim(first)}, then {_then(shown or [first])}.")
+        *before, last = rest or [first]
+        digits_before = [claim for claim in before if claim & 1]
+        way = f"in turn {_then(digits_before)}, so " if digits_before else ""
+        cases += [f"If {phrases.claim(first)}, then {way}{phrases.claim(last)}."] * bool(rest)
     opening = ""
     if finding.goals:
         tried = options(finding.board, finding.goals[0])
         opening = f"{cell(tried[0])} is {digits(tried, 'or')}. "
         if finding.goals[0] >= 81:
-            opening = f"in {houses_of(finding.goals)}, {digits(tried)} is in {cells(tried, 'or')}. "
-    return f"{opening}{' '.join(cases)} In every case, {_so(finding)}."
+            house = houses_of(finding.goals)
+            opening = f"{house} has its {digits(tried)} in {cells(tried, 'or')}. "
+    return f"{opening}{' '.join(cases)} This holds in every case, so {_so(finding)}."
 
 
 # The first word here that is part of a technique's name chooses its sentence.

@@ -1,7 +1,5 @@
 """A hint as shapes, to lay over a board or a photo. A step draws only what it holds."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -39,7 +37,7 @@ def shapes(hint: Result) -> list[Shape]:
     return [*step_shapes(*shown), *(annotations(hint) if hint.givens else ())]
 
 
-def step_shapes(*steps: Step) -> Iterator[Shape]:
+def step_shapes(*steps: "Step") -> Iterator[Shape]:
     """Of steps that follow one another."""
     placed = {placement for step in steps for placement in step.placements}
     removed = {removal for step in steps for removal in step.eliminations}
@@ -75,11 +73,11 @@ def _wash(house: House) -> Box:
     return Box((left, top), (right - left, bottom - top), Ink.PATTERN, 0.2)
 
 
-def _place(candidate: Digit) -> Point:
+def _place(candidate: "Digit") -> Point:
     return mark_place(parse_cell(candidate[0]), candidate[1])
 
 
-def _candidate(candidate: Digit, ink: Ink | None) -> Iterator[Shape]:
+def _candidate(candidate: "Digit", ink: Ink | None) -> Iterator[Shape]:
     x, y = at = _place(candidate)
     if ink:
         yield Disc(at, SPOT, ink)
@@ -88,7 +86,7 @@ def _candidate(candidate: Digit, ink: Ink | None) -> Iterator[Shape]:
         yield Line(((x - SPOT, y + SPOT), (x + SPOT, y - SPOT)), ink, 0.03)
 
 
-def _arrow(link: Link) -> Line:
+def _arrow(link: "Link") -> Line:
     """Bowed a little, to pass beside the candidates that lie between its ends."""
     start, end = _place(link.start), _place(link.end)
     length = math.dist(start, end)

@@ -24,6 +24,7 @@ from nonet.coach.tape import (
     EITHER,
     END,
     NODE,
+    PLACE,
     TENTH,
     Tape,
     note,
@@ -78,7 +79,7 @@ def _search(board: Board, tape: Tape, kind: int, work: NDArray[np.int64]) -> Non
                     if true and nodes > 2:
                         promising |= other == start or are_rivals(other, start)
                     following = 2 * other + 1 - true
-                    if usable and work[_ROOT, following] != start and other != start:
+                    if usable and work[_ROOT, following] != start:
                         work[_ROOT, following], work[_PARENT, following] = start, claim
                         work[_LINK, following], work[_NODES, following] = choice, nodes + 1
                         work[_QUEUE, tail] = following
@@ -94,7 +95,11 @@ def _conclude(
     """An open chain rules out the rivals of both ends. In a loop, so does every weak link."""
     nodes = work[_NODES, end]
     closes = are_rivals(start, end >> 1) and (kind == MIXED or start % 9 == (end >> 1) % 9)
-    _rule_out_between(board, tape, start, end >> 1)
+    returns = start == end >> 1  # to be true, though taken as false
+    if returns:
+        note(tape, PLACE + start)
+    else:
+        _rule_out_between(board, tape, start, end >> 1)
     claim = end
     for _ in range(nodes):
         note(tape, NODE + (claim ^ 1))  # read from its end, a chain holds with each claim reversed
@@ -105,7 +110,7 @@ def _conclude(
         claim = work[_PARENT, claim]
     variant = kind + LOOP * closes
     # The rating counts a removed candidate as a node at each end of an open chain.
-    offer(tape, cost_of(_RATINGS[variant], nodes if closes else nodes + 2), variant)
+    offer(tape, cost_of(_RATINGS[variant], nodes if closes or returns else nodes + 2), variant)
 
 
 @subroutine

@@ -29,6 +29,7 @@ from nonet.coach.tape import (
     Tape,
     note,
     offer,
+    wide,
 )
 from nonet.coach.techniques.chains import CLAIMS, cost_of
 from nonet.compiled import compiled_without_heap, subroutine
@@ -74,12 +75,12 @@ def _search(
                 note(tape, (REMOVE if claim & 1 else PLACE) + candidate)
                 note(tape, GOAL + branches[branch, _REASON, clash | 1])
                 _note_branch(board, tape, branches, work, branch, since)
-                offer(tape, cost_of(rating, nodes), np.int64(CONTRADICTION))
+                offer(tape, cost_of(rating, nodes), wide(CONTRADICTION))
         if claim & 1 and powers == DYNAMIC and COUNT[board[candidate // 9]] > 2:
             work[_COMPARED, 0], work[_COMPARED, 1] = candidate, _DENIAL
-            _compare(board, tape, branches, work, rating, np.int64(2), np.int64(-1))
+            _compare(board, tape, branches, work, rating, wide(2), wide(-1))
     for choice in range(CHOICES if powers & COMPARE else 0):
-        count = np.int64(0)
+        count = wide(0)
         for slot in range(9):
             if board[choice] >> slot & 1:
                 work[_COMPARED, count] = OPTIONS[choice, slot]
@@ -107,7 +108,7 @@ def _follow(
     branches[branch, _TRAIL, 0], branches[branch, _DEPTH, first] = first, 1
     head, tail, clash = 0, 1, -1
     while head < tail and clash < 0:
-        claim = np.int64(branches[branch, _TRAIL, head])
+        claim = wide(branches[branch, _TRAIL, head])
         head += 1
         candidate, true, depth = claim >> 1, claim & 1, branches[branch, _DEPTH, claim]
         for kind in range(0 if powers & ANY_DIGIT else 1, 4 if depth < limit else 0):
@@ -132,7 +133,7 @@ def _follow(
 @subroutine
 def _cause(board: Board, branches: Branches, branch: int, claim: int, slot: int) -> int:
     """For each slot from 0 to 8, a claim that this one follows from, or else -1."""
-    reason = np.int64(branches[branch, _REASON, claim])
+    reason = wide(branches[branch, _REASON, claim])
     if branches[branch, _DEPTH, claim] == 1:
         return -1
     if not claim & 1:
@@ -164,7 +165,7 @@ def _note_branch(
 ) -> None:
     """Note, in order, the claims that were stamped from this time on."""
     for at in range(CLAIMS):
-        claim = np.int64(branches[branch, _TRAIL, at])
+        claim = wide(branches[branch, _TRAIL, at])
         if claim < 0:
             return
         if work[_VISIT, claim] >= since:
@@ -183,16 +184,16 @@ def _compare(
 ) -> None:
     """Offer each claim that follows in all the compared branches."""
     for at in range(CLAIMS):
-        claim = np.int64(branches[work[_COMPARED, 0], _TRAIL, at])
+        claim = wide(branches[work[_COMPARED, 0], _TRAIL, at])
         if claim < 0:
             return
-        agreed = nodes = 0
+        agreed = nodes = wide(0)
         while agreed < count and branches[work[_COMPARED, agreed], _DEPTH, claim]:
             nodes += branches[work[_COMPARED, agreed], _DEPTH, claim]
             agreed += 1
         if agreed < count or cost_of(rating, nodes) >= tape[COST]:  # depths are a lower bound
             continue
-        nodes = 0
+        nodes = wide(0)
         for i in range(count):
             nodes += _ancestors(board, branches, work, work[_COMPARED, i], claim)
         if cost_of(rating, nodes) >= tape[COST]:

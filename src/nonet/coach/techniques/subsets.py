@@ -29,6 +29,7 @@ from nonet.coach.tape import (
     note_options,
     note_single,
     offer,
+    wide,
 )
 from nonet.compiled import compiled_without_heap, subroutine
 
@@ -106,7 +107,7 @@ def subsets(board: Board, tape: Tape, kind: int, size: int) -> None:
                     if covers >> slot & 1:
                         _note_others(board, tape, plane, slot, 511 & ~bases)
                 if kind != DIRECT_HIDDEN or note_single(board, tape, _BASES[plane, 0] // 81):
-                    offer(tape, _RATINGS[kind, size] * TENTH, np.int64(0))
+                    offer(tape, _RATINGS[kind, size] * TENTH, wide(0))
             bases = (bases - 1) & eligible
 
 
@@ -138,5 +139,5 @@ def finned_fish(board: Board, tape: Tape, size: int) -> None:
                             note_options(tape, EITHER, base, board[base] & ~covers)
                         if (covers & stack) >> slot & 1:
                             _note_others(board, tape, plane, slot, band & ~bases)
-                    offer(tape, _FINNED_RATINGS[size] * TENTH, np.int64(0))
+                    offer(tape, _FINNED_RATINGS[size] * TENTH, wide(0))
             bases = (bases - 1) & eligible

@@ -7,7 +7,7 @@ is one place, or up to three where a line crosses a box.
 import numpy as np
 from numpy.typing import NDArray
 
-from nonet.coach.board import BOX, CHOICES, CHOICES_OF, COUNT, FIRST, OPTIONS, Board
+from nonet.coach.board import BOX, CHOICES, COUNT, OPTIONS, SEES, Board, places
 from nonet.coach.tape import (
     BASE,
     COST,
@@ -30,75 +30,77 @@ _MASKS = np.arange(512)[:, None]
 _IN_THIRD = (_MASKS & ~np.array([0o7, 0o70, 0o700]) == 0).any(1)
 _IN_BOX_COLUMN = (_MASKS & ~np.array([0o111, 0o222, 0o444]) == 0).any(1)
 _IS_END = np.array([_IN_THIRD, _IN_THIRD | _IN_BOX_COLUMN])  # in a line, in a box
-# A link's choice, its two ends as masks, and the houses that hold the whole of each as masks.
-_CHOICE, _HEAD, _TAIL, _HEAD_HOUSES, _TAIL_HOUSES = range(5)
-_MOST_LINKS = 27 * 12
+# A set of cells takes two words: the top two bands, then the bottom one.
+_CELL = np.array([[1 << cell, 0] if cell < 54 else [0, 1 << cell - 54] for cell in range(81)])
+_PEERS = SEES.astype(np.int64) @ _CELL
+# A link's choice, its ends as masks of the choice, the cells of its head, and for each end the
+# digit's other places that see all of it.
+_CHOICE, _HEAD, _TAIL, _HEAD_CELLS, _SEES_HEAD, _SEES_TAIL, _FIELDS = 0, 1, 2, 3, 5, 7, 9
+_MOST_LINKS = 27 * 7 * 6  # in each house, a head is one of 7 parts of one of 6 lines of three
 
 
 def turbots(board: Board, tape: Tape, size: int) -> None:
-    _search(board, tape, size, np.empty((_MOST_LINKS, 5), np.int64), np.empty(size, np.int64))
+    _search(board, tape, np.empty((_MOST_LINKS, _FIELDS), np.int64), np.empty(size, np.int64))
 
 
 @compiled_without_heap
-def _search(
-    board: Board, tape: Tape, size: int, links: NDArray[np.int64], path: NDArray[np.int64]
-) -> None:
+def _search(board: Board, tape: Tape, links: NDArray[np.int64], path: NDArray[np.int64]) -> None:
     for digit in range(9):
         count = _strong_links(board, digit, links)
         depth, path[0] = 0, -1
         while depth >= 0:
             path[depth] += 1
-            if path[depth] == count:
+            link, first, before = path[depth], path[0], path[depth - (depth > 0)]
+            if link == count:
                 depth -= 1
-            elif depth == 0 or _joins(links, path[depth - 1], path[depth]):
-                if depth < size - 1:
-                    depth += 1
-                    path[depth] = -1
-                elif path[0] < path[depth]:  # else it is found from its other end
-                    _conclude(board, tape, links, path)
+            elif depth and (
+                links[link, _HEAD_CELLS] & ~links[before, _SEES_TAIL]
+                or links[link, _HEAD_CELLS + 1] & ~links[before, _SEES_TAIL + 1]
+                or links[link, _CHOICE] == links[before, _CHOICE]
+            ):
+                continue
+            elif depth < len(path) - 1:
+                depth += 1
+                path[depth] = -1
+            elif (
+                links[first, _SEES_HEAD] & links[link, _SEES_TAIL]
+                or links[first, _SEES_HEAD + 1] & links[link, _SEES_TAIL + 1]
+            ):
+                _conclude(board, tape, links, path)
 
 
 @subroutine
 def _strong_links(board: Board, digit: int, links: NDArray[np.int64]) -> int:
-    count = 0
+    """List each in both directions, and return their number."""
+    count = top = bottom = 0
+    for row in range(9):
+        if row < 6:
+            top |= board[places(row, digit)] << 9 * row
+        else:
+            bottom |= board[places(row, digit)] << 9 * (row - 6)
     for choice in range(81 + digit, CHOICES, 9):
         mask, in_box = board[choice], int(choice // 81 == BOX)
         head = (mask - 1) & mask if COUNT[mask] <= 6 else 0
         while head:
-            tail = mask ^ head
-            if _IS_END[in_box, head] and _IS_END[in_box, tail] and count < _MOST_LINKS:
-                links[count, _CHOICE], links[count, _HEAD], links[count, _TAIL] = choice, head, tail
-                links[count, _HEAD_HOUSES] = _houses(choice, head)
-                links[count, _TAIL_HOUSES] = _houses(choice, tail)
+            if _IS_END[in_box, head] and _IS_END[in_box, mask ^ head]:
+                links[count, _CHOICE], links[count, _HEAD] = choice, head
+                links[count, _TAIL] = mask ^ head
+                for word in range(2):
+                    cells = 0
+                    sees_head = sees_tail = bottom if word else top
+                    for slot in range(9):
+                        cell = OPTIONS[choice, slot] // 9
+                        if head >> slot & 1:
+                            cells |= _CELL[cell, word]
+                            sees_head &= _PEERS[cell, word]
+                        elif mask >> slot & 1:
+                            sees_tail &= _PEERS[cell, word]
+                    links[count, _HEAD_CELLS + word] = cells
+                    links[count, _SEES_HEAD + word] = sees_head
+                    links[count, _SEES_TAIL + word] = sees_tail
                 count += 1
             head = (head - 1) & mask
     return count
-
-
-@subroutine
-def _houses(choice: int, end: int) -> int:
-    """The houses that hold all of an end."""
-    shared = -1
-    while end:
-        houses = 0
-        for kind in range(1, 4):
-            houses |= 1 << CHOICES_OF[OPTIONS[choice, FIRST[end]], kind] // 9 - 9
-        shared &= houses
-        end &= end - 1
-    return shared
-
-
-@subroutine
-def _joins(links: NDArray[np.int64], before: int, after: int) -> bool:
-    """Whether one link's tail and the next one's head cannot both hold the digit."""
-    one, other = links[before, _CHOICE], links[after, _CHOICE]
-    if one == other or not links[before, _TAIL_HOUSES] & links[after, _HEAD_HOUSES]:
-        return False
-    for i in range(9):
-        for j in range(9 if links[before, _TAIL] >> i & 1 else 0):
-            if links[after, _HEAD] >> j & 1 and OPTIONS[one, i] == OPTIONS[other, j]:
-                return False
-    return True
 
 
 @subroutine

@@ -14,7 +14,6 @@ from nonet.coach.board import (
     CHOICES_OF,
     COLUMN,
     COUNT,
-    FIRST,
     HOUSE_CELLS,
     OPTIONS,
     ROW,
@@ -34,6 +33,7 @@ from nonet.coach.tape import (
     note_options,
     offer,
     rule_out,
+    wide,
 )
 from nonet.compiled import compiled_without_heap, subroutine
 
@@ -44,13 +44,15 @@ ONE_CELL, ONE_DIGIT, SUBSET, LOCKED_DIGIT, LONG = range(5)
 HIDDEN, CROSSED = range(2)  # the hidden rectangle, and type 6
 LONGEST_LOOP = 18
 _RECTANGLE, _HIDDEN_RECTANGLE, _GRAVE = 45, 47, 56
+_FLOOR, _WHOLE = wide(0), wide(1)  # a step rests on the cells with no extras, or on all
+_IN_LOOP, _IN_GRAVE = wide(0), wide(1)
 _HOUSES_OF = CHOICES_OF[::9, 1:] // 9 - 9  # (81, 3)
 _SLOTS = BITS[::9, 1:].copy()
 
 
 @subroutine
 def _note_pattern(
-    board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, with_extras: bool
+    board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, with_extras: int
 ) -> None:
     for i in range(count):
         cell = cells[i]
@@ -60,9 +62,9 @@ def _note_pattern(
 
 
 @subroutine
-def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, grave: bool) -> None:
+def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, grave: int) -> None:
     """What follows from a pattern: the first `count` of `cells`, each with its `deadly` mask."""
-    roofs = extras = roof = 0
+    roofs = extras = roof = wide(0)
     for i in range(count):
         if board[cells[i]] & ~deadly[cells[i]]:
             roofs, roof = roofs + 1, cells[i]
@@ -70,7 +72,7 @@ def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, g
     long = LONG * (count > 4 and not grave)
     rating = _GRAVE + (roofs > 1) if grave else _RECTANGLE + (5 if count > 8 else count // 2 - 2)
     if roofs == 1:
-        _note_pattern(board, tape, cells, deadly, count, roofs > 1)
+        _note_pattern(board, tape, cells, deadly, count, _FLOOR)
         note_options(tape, REMOVE, roof, board[roof] & deadly[roof])
         offer(tape, rating * TENTH, ONE_CELL + long)
         return
@@ -79,7 +81,7 @@ def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, g
         for i in range(count):
             note_options(tape, EITHER, cells[i], board[cells[i]] & ~deadly[cells[i]])
         rule_out(board, tape, start)
-        _note_pattern(board, tape, cells, deadly, count, roofs > 1)
+        _note_pattern(board, tape, cells, deadly, count, _WHOLE)
         offer(tape, rating * TENTH + 1, ONE_DIGIT + long)
     for kind in range(3 if roofs else 0):
         house, slots, shared = _HOUSES_OF[roof, kind], 0, 511
@@ -92,7 +94,7 @@ def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, g
         for digit in range(9 if roofs == 2 else 0):
             choice = places(house, digit)
             if shared >> digit & 1 and board[choice] and not board[choice] & ~slots:
-                _note_pattern(board, tape, cells, deadly, count, roofs < 2)
+                _note_pattern(board, tape, cells, deadly, count, _FLOOR)
                 note(tape, BASE + choice)
                 for slot in range(9):
                     cell = HOUSE_CELLS[house, slot]
@@ -106,9 +108,9 @@ def _escape(board: Board, tape: Tape, cells: Cells, deadly: Board, count: int, g
         partners = others if COUNT[extras] > 1 else 0
         while partners:
             if _note_subset(board, tape, house, partners, others, extras):
-                _note_pattern(board, tape, cells, deadly, count, roofs > 1)
+                _note_pattern(board, tape, cells, deadly, count, _WHOLE)
                 # A loop's subset can be seen as the hidden one in the other cells, if smaller.
-                size, rest = COUNT[partners], COUNT[others ^ partners] - 1
+                size, rest = COUNT[partners], COUNT[others ^ partners]
                 size = rest if rest < size and not grave else size
                 offer(tape, (rating + size) * TENTH + 3, SUBSET + long)
             partners = (partners - 1) & others
@@ -128,6 +130,7 @@ def _note_subset(
         cell = HOUSE_CELLS[house, slot]
         if partners >> slot & 1:
             note(tape, BASE + cell)
+            note_options(tape, EITHER, cell, board[cell])
         elif others >> slot & 1:
             note_options(tape, REMOVE, cell, board[cell] & digits)
     return True
@@ -174,7 +177,7 @@ def _loops(
             visits[count] = visits[count - 1] | houses
             count += 1
             if visits[count - 1] >> 27 == visits[count - 1] & (1 << 27) - 1:
-                _escape(board, tape, cells, deadly, count, count < 0)
+                _escape(board, tape, cells, deadly, count, _IN_LOOP)
                 count -= 1
 
 
@@ -230,7 +233,7 @@ def hidden_rectangles(board: Board, tape: Tape) -> None:
                     note(tape, BASE + near)
                     for cell in (near, beside, far, below):
                         note_options(tape, CORNER, cell, pair)
-                    offer(tape, np.int64(_HIDDEN_RECTANGLE * TENTH), variant)
+                    offer(tape, wide(_HIDDEN_RECTANGLE * TENTH), variant)
 
 
 def graves(board: Board, tape: Tape) -> None:
@@ -241,7 +244,7 @@ def graves(board: Board, tape: Tape) -> None:
 @compiled_without_heap
 def _grave(board: Board, tape: Tape, cells: Cells, deadly: Board) -> None:
     for choice in range(81, CHOICES):
-        crowded = extra = 0
+        crowded = extra = wide(0)
         for slot in range(9 if COUNT[board[choice]] > 2 else 0):
             if board[choice] >> slot & 1 and COUNT[board[OPTIONS[choice, slot] // 9]] > 2:
                 crowded, extra = crowded + 1, OPTIONS[choice, slot]
@@ -250,4 +253,4 @@ def _grave(board: Board, tape: Tape, cells: Cells, deadly: Board) -> None:
     for choice in range(CHOICES):
         if board[choice] and COUNT[deadly[choice]] != 2:
             return
-    _escape(board, tape, cells, deadly, len(cells), len(cells) > 0)
+    _escape(board, tape, cells, deadly, len(cells), _IN_GRAVE)

@@ -14,6 +14,7 @@ from nonet.coach.tape import (
     note_options,
     offer,
     rule_out,
+    wide,
 )
 from nonet.compiled import compiled_without_heap, subroutine
 
@@ -38,13 +39,13 @@ def wings(board: Board, tape: Tape, size: int) -> None:
     twice, so that one must come. Three cells make an XY-Wing (variant 0) or an XYZ-Wing.
     """
     for house in range(27):
-        eligible = 0
+        eligible = wide(0)
         for slot in range(9):
             eligible |= (2 <= COUNT[board[HOUSE_CELLS[house, slot]]] <= size) << slot
         body = eligible
         while body:
             if COUNT[body] == size - 1:
-                digits = widest = 0
+                digits = widest = wide(0)
                 for slot in range(9):
                     held = board[HOUSE_CELLS[house, slot]] * (body >> slot & 1)
                     digits |= held
@@ -101,4 +102,4 @@ def w_wings(board: Board, tape: Tape) -> None:
                         note(tape, BASE + one)
                         note(tape, BASE + other)
                         note(tape, BASE + bridge)
-                        offer(tape, np.int64(_W_WING * TENTH), np.int64(0))
+                        offer(tape, wide(_W_WING * TENTH), wide(0))
