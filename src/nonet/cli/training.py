@@ -26,7 +26,8 @@ def _folder(*names: str, help: str) -> Any:
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def plain_errors() -> Iterator[None]:
+    """Bad data or a missing extra is one line and exit status 2."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -74,12 +75,13 @@ def train(
             raise typer.BadParameter(
                 f"{path} exists: pass --resume, or choose another folder", param_hint="-o"
             )
-    with _plain_errors():
+    with plain_errors():
         from nonet.training import train as training
+        from nonet.training.loop import use_cores
 
         sources = training.Sources(digits, photos or (), labels, real_share=real_share)
         sources.writers = writers.split(",") if writers else sources.writers
-        training.use_cores(jobs)
+        use_cores(jobs)
         for remark in sources.remarks():
             print(f"nonet: {remark}", file=sys.stderr)
         command = shlex.join(["nonet", *sys.argv[1:]])
@@ -101,7 +103,7 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Score the reader on a labelled folder; draw its confusion matrix and its misread cells."""
-    with _plain_errors():
+    with plain_errors():
         from nonet.training.evaluate import evaluate_folder
 
         report = evaluate_folder(folder)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
 from torch import Tensor
+
+from nonet.files import replacing
 
 FORMAT = "1"
 
@@ -25,6 +27,7 @@ class Run:
 class Checkpoint:
     weights: dict[str, Tensor]
     runs: list[Run]  # each began from the weights of the one before
+    notes: dict[str, str] = field(default_factory=dict)  # what else it takes to use the weights
 
     def save(self, path: Path) -> None:
         """Matrices go in half precision, which costs no accuracy and halves the file."""
@@ -34,15 +37,18 @@ class Checkpoint:
         }
         runs = json.dumps([asdict(run) for run in self.runs])
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        save_file(tensors, partial, {"format": FORMAT, "runs": runs})
-        partial.replace(path)
+        with replacing(path) as partial:
+            partial.write_bytes(save(tensors, self.notes | {"format": FORMAT, "runs": runs}))
 
     @classmethod
     def load(cls, path: Path) -> Checkpoint:
-        with safe_open(path, "pt") as file:
-            notes, names = file.metadata() or {}, file.keys()
-            if notes.get("format") != FORMAT:
-                raise ValueError(f"{path} is not a nonet checkpoint of format {FORMAT}")
-            runs = [Run(**run) for run in json.loads(notes["runs"])]
-            return cls({name: file.get_tensor(name) for name in names}, runs)
+        refusal = ValueError(f"{path} is not a nonet checkpoint of format {FORMAT}")
+        try:
+            with safe_open(path, "pt") as file:
+                notes, names = file.metadata() or {}, file.keys()
+                if notes.pop("format", None) != FORMAT:
+                    raise refusal
+                runs = [Run(**run) for run in json.loads(notes.pop("runs"))]
+                return cls({name: file.get_tensor(name) for name in names}, runs, notes)
+        except SafetensorError:
+            raise refusal from None

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from nonet.arrays import Array
+from nonet.digits.idx import read_idx
 
 Split = Literal["train", "validation", "test"]
 
@@ -20,12 +21,6 @@ class Sample(NamedTuple):
     digit: int
     writer: str
     shape: Array | list[Array]  # light ink on dark, or pen strokes of (n, 2) points
-
-
-def read_idx(path: Path) -> Array:
-    content = gzip.decompress(path.read_bytes())
-    shape = np.frombuffer(content, ">i4", count=content[3], offset=4)
-    return np.frombuffer(content, np.uint8, offset=4 + shape.nbytes).reshape(shape)
 
 
 def mnist(folder: Path, split: Split) -> list[Sample]:

@@ -14,6 +14,7 @@ from onnxruntime import quantization
 from torch import nn
 
 from nonet.arrays import Array
+from nonet.files import replacing
 
 # These layers do nearly all the work, and run in int8. The first, with three inputs, gains nothing.
 TRUNK = re.compile(r"/shapes/shapes\.[1-9]")
@@ -52,10 +53,9 @@ def export(
             _quantise(draft, inputs)
         model = onnx.load(draft)
     onnx.helper.set_model_props(model, notes)
-    partial = path.with_suffix(".partial")
-    partial.parent.mkdir(parents=True, exist_ok=True)
-    partial.write_bytes(model.SerializeToString())
-    partial.replace(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as partial:
+        partial.write_bytes(model.SerializeToString())
 
 
 def _quantise(path: Path, inputs: Sequence[Array]) -> None:

@@ -3,10 +3,11 @@
 import copy
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from types import MappingProxyType
 
 import torch
 from torch import Tensor, nn
@@ -14,9 +15,10 @@ from torch import Tensor, nn
 from nonet.arrays import Array
 from nonet.training.checkpoint import Checkpoint, Run
 from nonet.training.muon import Optimiser
+from nonet.vision.picture import limit_threads
 
 Batch = tuple[Array, Array]  # inputs and targets
-Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]  # named terms, to be summed
+Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]  # terms to sum; some may have no gradient
 
 WARM_UP = 60  # steps; the optimiser's state is not saved, so a resumed run warms up too
 COOL_DOWN = 0.7  # the share of a run over which the rate falls to nothing
@@ -36,6 +38,12 @@ class Progress:
             for name, loss in self.training.items()
         )
         return f"step {self.run.done:,} of {self.run.steps:,}; loss (held out): {losses}"
+
+
+def use_cores(jobs: int | None) -> None:
+    limit_threads()  # the pictures that examples are made from are too small to share out
+    if jobs:
+        torch.set_num_threads(jobs)
 
 
 def _device() -> torch.device:
@@ -72,8 +80,14 @@ def fit(
     rate: float,
     runs: list[Run],
     path: Path,
+    *,
+    every: int | None = None,
+    notes: Mapping[str, str] = MappingProxyType({}),
 ) -> Iterator[Progress]:
-    """Finish the last of `runs`, reporting each time the averaged weights are saved to `path`."""
+    """Finish the last of `runs`, reporting each time the averaged weights are saved to `path`.
+
+    That is every so many steps, or else by the clock. `notes` are saved with the weights.
+    """
     network.to(_device(), memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     average = copy.deepcopy(network).eval()
     optimiser = Optimiser(network.named_parameters())
@@ -85,8 +99,9 @@ def fit(
         terms = _losses(network, loss, next(batches))
         network.zero_grad()
         torch.stack(list(terms.values())).sum().backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(network.parameters(), 3.0, error_if_nonfinite=True, foreach=True)
-        warmth = min(1, (step - first + 1) / WARM_UP)
+        if not nn.utils.clip_grad_norm_(network.parameters(), 3.0, foreach=True).isfinite():
+            raise ValueError(f"training diverged at step {step + 1:,}: try a lower --rate")
+        warmth = min(1, (step - first + 1) / min(WARM_UP, run.steps / 4))
         optimiser.step(rate * warmth * min(1, (1 - step / run.steps) / COOL_DOWN))
         recent.append({name: term.detach() for name, term in terms.items()})
         run.done = step + 1
@@ -98,10 +113,11 @@ def fit(
                 if mean.is_floating_point():
                     mean.lerp_(weight, share)
 
-        if time.monotonic() - saved > SAVE_EVERY or run.done == run.steps:
+        due = run.done % every == 0 if every else time.monotonic() - saved > SAVE_EVERY
+        if due or run.done == run.steps:
             run.minutes += (time.process_time() - clock) / 60
             saved, clock = time.monotonic(), time.process_time()
-            Checkpoint(average.state_dict(), runs).save(path)
+            Checkpoint(average.state_dict(), runs, dict(notes)).save(path)
             with torch.no_grad():
                 held_out = _means(_losses(average, loss, batch) for batch in validation)
             yield Progress(run, _means(recent), held_out)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nonet.arrays import Array
+from nonet.probability import softmax
 
 
 def confusion(truth: Array, guess: Array, classes: int = 10) -> Array:
@@ -32,3 +33,12 @@ def reliability(confidence: Array, right: Array, edges: Array) -> tuple[Array, A
     used = counts > 0
     means = (np.bincount(bins, values)[used] / counts[used] for values in (confidence, right))
     return next(means), next(means), counts[used]
+
+
+def best_temperature(logits: Array, truth: Array) -> float:
+    """What to divide (n, classes) logits by for their probabilities to fit the truth best."""
+
+    def misfit(temperature: float) -> float:
+        return float(-np.log(softmax(logits / temperature)[np.arange(len(truth)), truth]).mean())
+
+    return float(min(np.geomspace(0.5, 2, 41), key=misfit))

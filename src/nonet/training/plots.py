@@ -53,3 +53,18 @@ def plot_reliability(sets: Mapping[str, tuple[Array, Array]], path: Path) -> Non
     axes.set(xlabel="doubt that the network states", ylabel="share of such cells misread")
     axes.legend()
     figure.savefig(path, dpi=90)
+
+
+def plot_curves(
+    epochs: Sequence[float], sets: Mapping[str, Sequence[Mapping[str, float]]], path: Path
+) -> None:
+    """Each set has its named figures at each of the epochs. Every name gets a panel."""
+    names = list(next(iter(sets.values()))[0])
+    figure = Figure(figsize=(4.5 * len(names), 3.6), layout="constrained")
+    for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):
+        for label, history in sets.items():
+            axes.plot(epochs, [figures[name] for figures in history], ".-", label=label)
+        axes.set(xlabel="epoch", ylabel=name)
+        axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path)

@@ -1,0 +1,1 @@
+"""Training, tuning and scoring for the stand-alone digit recogniser."""
