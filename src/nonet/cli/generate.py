@@ -29,7 +29,7 @@ def generate(
         Path | None,
         typer.Option("--output", "-o", dir_okay=False, help="Make a PDF to print, with answers."),
     ] = None,
-    per_page: Annotated[int, typer.Option(help="Puzzles on a page: 1, 2, 4 or 6.")] = 4,
+    per_page: Annotated[int, typer.Option(help="Puzzles on a page: 1, 2, 4 or 6.")] = 6,
     paper: Annotated[Paper, typer.Option(help="Of the PDF.")] = Paper.A4,
     json: Json = False,
     jobs: Jobs = None,

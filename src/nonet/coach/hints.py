@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nonet.coach.board import BOX, Board, Candidate, board_of, grid_of, is_full, marks_of
+from nonet.coach.board import BOX, Board, Candidate, board_of, is_full, marks_of
 from nonet.coach.check import trusted
 from nonet.coach.finding import Finding, needed
 from nonet.coach.ladder import LADDER, SINGLES, easiest
@@ -18,7 +18,7 @@ from nonet.coach.nested import refutation
 from nonet.coach.step import ALL, DEPTHS, Step, mistake, told, veiled
 from nonet.coach.tape import TENTH
 from nonet.coach.techniques.singles import IN_BOX, IN_LINE, RATINGS
-from nonet.puzzle import CELLS, Cell, Grid, Position
+from nonet.puzzle import CELLS, Cell, Grid, cell_names
 from nonet.result import Result, Status
 
 Marks = Mapping[Cell, tuple[int, ...]]
@@ -47,7 +47,9 @@ def hint(result: Result, depth: int = ALL, whole_path: bool = False) -> Hint:
     if not (solution := result.solution):
         return Hint.extending(result)
     position = result.position
-    steps = [mistake(result.mistakes, position)] if result.mistakes else []
+    differing = cell_names(c for c in position.entries.filled if position.entries[c] != solution[c])
+    wrong = tuple(c for c in differing if c in result.mistakes or c not in result.uncertain)
+    steps = [mistake(wrong, position)] if wrong else []
     if whole_path or not steps:
         # An entry that differs from the solution is a mistake or a misreading, and proves nothing.
         right = (a if a == b else "." for a, b in zip(position.grid, solution, strict=True))
@@ -55,8 +57,11 @@ def hint(result: Result, depth: int = ALL, whole_path: bool = False) -> Hint:
         findings = (_whole_path if whole_path else _next_steps)(board, solution, position.marks)
         if depth < ALL and not whole_path:
             findings = findings[:1]
-        steps += [_step(finding, position, depth) for finding in findings]
-    return Hint.extending(result, solution=None, steps=tuple(steps))
+        steps += [
+            told(finding, position.givens) if depth == ALL else veiled(finding, position, depth)
+            for finding in findings
+        ]
+    return Hint.extending(result, solution=None, mistakes=wrong, steps=tuple(steps))
 
 
 def path(board: Board, solution: Grid) -> Iterator[Finding]:
@@ -116,11 +121,3 @@ def _replayed(board: Board, findings: list[Finding]) -> Iterator[Finding]:
         finding = replace(finding, board=board)
         yield finding
         board = finding.after()
-
-
-def _step(finding: Finding, position: Position, depth: int) -> Step:
-    if depth < ALL:
-        return veiled(finding, position, depth)
-    grid, givens = grid_of(finding.board), position.givens
-    entries = Grid("".join("." if a == b else a for a, b in zip(grid, givens, strict=True)))
-    return told(finding, Position(givens, entries, marks_of(finding.board)))

@@ -37,6 +37,7 @@ def _types(*patterns: str) -> str:
 
 SINGLES = ("Full House", "Hidden Single", "Hidden Single", "Naked Single")
 _UNIQUE = _types("Unique Rectangle", "Unique Loop")
+_TURBOTS = "Skyscraper, Two-String Kite, Turbot Fish"
 _SPLITS = "Cell Forcing Chain, House Forcing Chain"
 
 LADDER = (
@@ -52,9 +53,10 @@ LADDER = (
     _rung("Naked Triple", subsets.subsets, subsets.NAKED, 3),
     _rung("Swordfish", subsets.subsets, subsets.FISH, 3),
     _rung("Hidden Triple", subsets.subsets, subsets.HIDDEN, 3),
-    _rung("Skyscraper, Two-String Kite, Turbot Fish, Grouped Turbot Fish", turbots, 2),
-    _rung("XY-Wing, XYZ-Wing", wings, 3),
+    _rung(_TURBOTS, turbots, 2, False),
     _rung("Finned X-Wing", subsets.finned_fish, 2, rates=False),
+    _rung(f"{_TURBOTS}, Grouped Turbot Fish", turbots, 2, True),
+    _rung("XY-Wing, XYZ-Wing", wings, 3),
     _rung("W-Wing", w_wings, rates=False),
     _rung(_UNIQUE, uniqueness.unique_loops, uniqueness.LONGEST_LOOP, True),
     _rung(_UNIQUE, uniqueness.unique_loops, 4, False, rates=False),
@@ -63,7 +65,7 @@ LADDER = (
     _rung("Jellyfish", subsets.subsets, subsets.FISH, 4),
     _rung("Hidden Quad", subsets.subsets, subsets.HIDDEN, 4),
     _rung("Finned Swordfish", subsets.finned_fish, 3, rates=False),
-    _rung("X-Chain, X-Chain, X-Chain, Grouped X-Chain", turbots, 3),
+    _rung("X-Chain, X-Chain, X-Chain, Grouped X-Chain", turbots, 3, True),
     _rung("WXYZ-Wing", wings, 4),
     _rung(_types("BUG"), uniqueness.graves),
     _rung("Finned Jellyfish", subsets.finned_fish, 4, rates=False),

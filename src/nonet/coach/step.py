@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from nonet.coach import phrases
-from nonet.coach.board import Candidate, house_of
+from nonet.coach.board import Candidate, grid_of, house_of, marks_of
 from nonet.coach.finding import Finding
 from nonet.coach.wording import sentence
-from nonet.puzzle import BOXES, House, Position, cell_name, cell_names, parse_cell
+from nonet.puzzle import BOXES, Grid, House, Position, cell_name, cell_names, parse_cell
 
 WHERE, WHAT, ALL = DEPTHS = range(1, 4)
 MISTAKE = "Mistake"
@@ -40,6 +40,7 @@ class Step:
     eliminations: tuple[Digit, ...] = ()
     houses: tuple[House, ...] = field(default=(), repr=False)
     pattern: tuple[Digit, ...] = field(default=(), repr=False)
+    denied: tuple[Digit, ...] = field(default=(), repr=False)  # what a chain takes as false
     links: tuple[Link, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
@@ -64,18 +65,20 @@ class Step:
         return step_html(self)
 
 
-def told(finding: Finding, position: Position) -> Step:
-    pattern = finding.pattern()
+def told(finding: Finding, givens: Grid) -> Step:
+    pattern, grid = finding.pattern(), grid_of(finding.board)
+    entries = Grid("".join("." if a == b else a for a, b in zip(grid, givens, strict=True)))
     return Step(
         sentence(finding),
         cell_names({candidate // 9 for candidate in pattern}),
-        position,
+        Position(givens, entries, marks_of(finding.board)),
         finding.technique,
         finding.rating,
         _digits(finding.placed),
         _digits(sorted(finding.removed)),
         _houses(finding),
         _digits(pattern),
+        _digits(claim >> 1 for claim, _ in finding.nodes if not claim & 1),
         tuple(_links(finding)),
     )
 

@@ -230,7 +230,7 @@ def _branches(finding: Finding) -> str:
         if finding.goals[0] >= 81:
             house = houses_of(finding.goals)
             opening = f"{house} has its {digits(tried)} in {cells(tried, 'or')}. "
-    return f"{opening}{' '.join(cases)} This holds in every case, so {_so(finding)}."
+    return f"{opening}{' '.join(cases)} All cases agree, so {_so(finding)}."
 
 
 # The first word here that is part of a technique's name chooses its sentence.

@@ -27,7 +27,7 @@ class Paper(StrEnum):
         return Frame(0, 0, 595, 842) if self is Paper.A4 else Frame(0, 0, 612, 792)
 
 
-def sheet(puzzles: Sequence[Grid], per_page: int = 4, paper: Paper = Paper.A4) -> bytes:
+def sheet(puzzles: Sequence[Grid], per_page: int = 6, paper: Paper = Paper.A4) -> bytes:
     """A PDF of puzzles that each have one solution, numbered and with their levels."""
     from nonet.coach.rating import level_of  # loads the compiler, which `Paper` does not need
 

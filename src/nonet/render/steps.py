@@ -43,9 +43,7 @@ def step_shapes(*steps: "Step") -> Iterator[Shape]:
     removed = {removal for step in steps for removal in step.eliminations}
     pattern = {candidate for step in steps for candidate in step.pattern}
     links = [link for step in steps if len(step.links) <= MOST_LINKS for link in step.links]
-    false = {link.end for link in links if not link.strong} | {
-        link.start for link in links if link.strong
-    }
+    false = {candidate for step in steps for candidate in step.denied}
     linked = {end for link in links for end in link[:2]}
     opened = {cell for cell, _ in (pattern | removed) - placed | linked}  # show their candidates
 
@@ -81,9 +79,9 @@ def _candidate(candidate: "Digit", ink: Ink | None) -> Iterator[Shape]:
     x, y = at = _place(candidate)
     if ink:
         yield Disc(at, SPOT, ink)
-    yield Text(str(candidate[1]), at, MARK_SIZE, Ink.PAPER if ink else Ink.MARK, bold=bool(ink))
     if ink is Ink.MISTAKE:  # struck through, for those who cannot tell it by its colour
-        yield Line(((x - SPOT, y + SPOT), (x + SPOT, y - SPOT)), ink, 0.03)
+        yield Line(((x - SPOT, y + SPOT), (x + SPOT, y - SPOT)), ink, 0.04)
+    yield Text(str(candidate[1]), at, MARK_SIZE, Ink.PAPER if ink else Ink.MARK, bold=bool(ink))
 
 
 def _arrow(link: "Link") -> Line:

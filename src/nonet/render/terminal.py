@@ -41,7 +41,8 @@ def _cell(result: Result, cell: Cell, colour: bool) -> Text:
         after, style = "!", MISTAKE
     elif cell_name(cell) in result.uncertain:
         after, style = "?", DOUBT
-    return Text(before + digit + after, style)
+    hinted = any(cell_name(cell) in step.cells for step in getattr(result, "steps", ())[:1])
+    return Text(before + digit + after, style + " reverse" * hinted)
 
 
 def _legend(result: Result, colour: bool) -> Text:

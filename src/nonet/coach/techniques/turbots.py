@@ -39,14 +39,17 @@ _CHOICE, _HEAD, _TAIL, _HEAD_CELLS, _SEES_HEAD, _SEES_TAIL, _FIELDS = 0, 1, 2, 3
 _MOST_LINKS = 27 * 7 * 6  # in each house, a head is one of 7 parts of one of 6 lines of three
 
 
-def turbots(board: Board, tape: Tape, size: int) -> None:
-    _search(board, tape, np.empty((_MOST_LINKS, _FIELDS), np.int64), np.empty(size, np.int64))
+def turbots(board: Board, tape: Tape, size: int, grouped: bool) -> None:
+    links, path = np.empty((_MOST_LINKS, _FIELDS), np.int64), np.empty(size, np.int64)
+    _search(board, tape, 6 if grouped else 2, links, path)
 
 
 @compiled_without_heap
-def _search(board: Board, tape: Tape, links: NDArray[np.int64], path: NDArray[np.int64]) -> None:
+def _search(
+    board: Board, tape: Tape, most_places: int, links: NDArray[np.int64], path: NDArray[np.int64]
+) -> None:
     for digit in range(9):
-        count = _strong_links(board, digit, links)
+        count = _strong_links(board, digit, most_places, links)
         depth, path[0] = 0, -1
         while depth >= 0:
             path[depth] += 1
@@ -70,7 +73,7 @@ def _search(board: Board, tape: Tape, links: NDArray[np.int64], path: NDArray[np
 
 
 @subroutine
-def _strong_links(board: Board, digit: int, links: NDArray[np.int64]) -> int:
+def _strong_links(board: Board, digit: int, most_places: int, links: NDArray[np.int64]) -> int:
     """List each in both directions, and return their number."""
     count = top = bottom = 0
     for row in range(9):
@@ -80,7 +83,7 @@ def _strong_links(board: Board, digit: int, links: NDArray[np.int64]) -> int:
             bottom |= board[places(row, digit)] << 9 * (row - 6)
     for choice in range(81 + digit, CHOICES, 9):
         mask, in_box = board[choice], int(choice // 81 == BOX)
-        head = (mask - 1) & mask if COUNT[mask] <= 6 else 0
+        head = (mask - 1) & mask if COUNT[mask] <= most_places else 0
         while head:
             if _IS_END[in_box, head] and _IS_END[in_box, mask ^ head]:
                 links[count, _CHOICE], links[count, _HEAD] = choice, head

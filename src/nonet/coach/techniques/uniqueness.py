@@ -233,7 +233,7 @@ def hidden_rectangles(board: Board, tape: Tape) -> None:
                     note(tape, BASE + near)
                     for cell in (near, beside, far, below):
                         note_options(tape, CORNER, cell, pair)
-                    offer(tape, wide(_HIDDEN_RECTANGLE * TENTH), variant)
+                    offer(tape, _HIDDEN_RECTANGLE * TENTH + (variant == HIDDEN), variant)
 
 
 def graves(board: Board, tape: Tape) -> None:
