@@ -32,7 +32,7 @@ class Film:
 
     def clashing(self, frames: int | slice = slice(None)) -> Array:
         """(..., 81): whether a peer's most active digit is the cell's own."""
-        chosen = self.digits[frames][..., None] == np.arange(1, 10)
+        chosen = (self.digits[frames][..., None] == np.arange(1, 10)) & (self.boards[frames] > 0)
         clashing: Array = (chosen & self._among_peers(chosen)).any(-1)
         return clashing
 

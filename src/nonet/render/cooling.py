@@ -35,7 +35,7 @@ def cooling_board(film: Film, frame: int) -> Iterator[Shape]:
     """A mark is as dark as its digit is likely, and grows with its lead over the others."""
     activity, trace = film.boards[frame], film.trace
     for cell in film.clashing(frame).nonzero()[0].tolist():
-        yield Box(within(cell, 0, 0), (1, 1), Ink.MISTAKE, 0.2 * activity[cell].max() ** 4)
+        yield Box(within(cell, 0, 0), (1, 1), Ink.MISTAKE, 0.2 * float(activity[cell].max()) ** 4)
     yield from board(Position(film.givens))
     for cell, index in np.argwhere(film.candidates & (activity > 0.005)).tolist():
         likelihood = float(activity[cell, index])
@@ -77,17 +77,23 @@ def save(film: Film, path: Path) -> None:
     suffix, last = path.suffix.lower(), len(film.boards) - 1
     with replacing(path) as partial:
         if suffix in ANIMATIONS:
-            frames = np.unique(np.linspace(0, last, MOST_FRAMES).round().astype(int)).tolist()
-            first, *rest = (
-                Image.fromarray(raster(cooling_board(film, frame), CAPTIONED, pitch=PITCH))
-                for frame in frames
-            )
-            beat = min(7000 // len(frames), 200)  # milliseconds
-            durations = [beat] * len(rest) + [2000]
-            first.save(partial, save_all=True, append_images=rest, duration=durations, loop=0)
+            _animate(film, partial)
             return
         shapes = [*cooling_board(film, last), *curves(film)]
         if suffix == ".svg":
             partial.write_text(svg(shapes, WITH_CURVES, pitch=PITCH), encoding="utf-8")
         else:
             Image.fromarray(raster(shapes, WITH_CURVES, pitch=PITCH)).save(partial, quality=90)
+
+
+def _animate(film: Film, path: Path) -> None:
+    frames = np.unique(np.linspace(0, len(film.boards) - 1, MOST_FRAMES).round().astype(int))
+    pictures = [
+        Image.fromarray(raster(cooling_board(film, frame), CAPTIONED, pitch=PITCH))
+        for frame in frames.tolist()
+    ]
+    if path.suffix.lower() == ".gif":  # Pillow's own choice of colours takes three times as long
+        pictures = [picture.quantize(128, Image.Quantize.FASTOCTREE) for picture in pictures]
+    first, *rest = pictures
+    durations = [min(7000 // len(frames), 200)] * len(rest) + [2000]  # milliseconds
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
