@@ -11,10 +11,11 @@ NONET = [sys.executable, "-m", "nonet"]
 _GO_BETWEEN = """
 import os, resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[2:])
+status = subprocess.run(sys.argv[2:]).returncode
 unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / unit
 os.write(int(sys.argv[1]), f"{time.perf_counter() - start} {peak}".encode())
+sys.exit(status not in (0, 1))  # 1 is an answer too: a mistake, or a puzzle with no solution
 """
 
 

@@ -11,7 +11,13 @@ LAYERS = [
     "lattice probability compiled likeliest", "puzzle arrays files",
 ]  # fmt: skip
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
-CONVENIENCES = {("result", "formats")}  # Result.export
+# Result.export, and how positions, results and steps draw themselves in a notebook.
+CONVENIENCES = {
+    ("result", "formats"),
+    ("puzzle", "render"),
+    ("result", "render"),
+    ("coach", "render"),
+}
 
 
 def test_imports_point_one_way():

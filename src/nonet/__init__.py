@@ -8,20 +8,24 @@ from typing import TYPE_CHECKING
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from nonet.api.coaching import check
-    from nonet.api.reading import draw, scan, solve
+    from nonet.api.annealing import anneal
+    from nonet.api.coaching import check, hint, rate
+    from nonet.api.reading import draw, scan, scan_many, solve
     from nonet.generator import generate
     from nonet.puzzle import Grid, Position
     from nonet.result import Result, Status
     from nonet.solver import Batch, solve_many
+    from nonet.vision.tracker import Tracker
 else:
     _MODULES = {
-        "api.coaching": ("check",),
-        "api.reading": ("draw", "scan", "solve"),
+        "api.annealing": ("anneal",),
+        "api.coaching": ("check", "hint", "rate"),
+        "api.reading": ("draw", "scan", "scan_many", "solve"),
         "generator": ("generate",),
         "puzzle": ("Grid", "Position"),
         "result": ("Result", "Status"),
         "solver": ("Batch", "solve_many"),
+        "vision.tracker": ("Tracker",),
     }
 
     def __getattr__(name: str) -> object:
@@ -42,10 +46,15 @@ __all__ = [
     "Position",
     "Result",
     "Status",
+    "Tracker",
+    "anneal",
     "check",
     "draw",
     "generate",
+    "hint",
+    "rate",
     "scan",
+    "scan_many",
     "solve",
     "solve_many",
 ]

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import pickle
 import re
 import sys
 import tempfile
@@ -20,6 +21,9 @@ from llvmlite import binding as llvm
 from numba.core import caching
 from numba.core.codegen import get_host_cpu_features
 from numba.core.runtime.nrt import rtsys
+from numba.core.serialize import dumps
+
+from nonet.files import replacing
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Returned = TypeVar("Returned")
@@ -147,25 +151,55 @@ class _Storage(caching.CompileResultCacheImpl):
     _locator_classes = [_Locator]  # noqa: RUF012
 
 
+class _Shelf:
+    """A function's code: a sealed file for each signature.
+
+    Numba's own index is written before the code that it names, and nothing checks either. Two
+    first runs at once, or one flipped bit, could then have a process run the wrong code.
+    """
+
+    def __init__(self, stem: Path, stamp: str) -> None:
+        self._stem, self._stamp = stem, stamp + numba.__version__
+
+    def load(self, key: object) -> Any:
+        with suppress(OSError):
+            content = self._path(key).read_bytes()
+            if content[:32] == self._seal(content[32:]):
+                saved_key, code = pickle.loads(content[32:])
+                return code if saved_key == key else None
+        return None
+
+    def save(self, key: object, code: object) -> None:
+        content = dumps((key, code))
+        with suppress(OSError), replacing(self._path(key)) as partial:  # the disk may be full
+            partial.write_bytes(self._seal(content) + content)
+
+    def _path(self, key: object) -> Path:
+        return Path(f"{self._stem}.{_digest(repr(key))}.nbc")
+
+    def _seal(self, content: bytes) -> bytes:
+        return hashlib.sha256(self._stamp.encode() + content).digest()
+
+
 class _Cache(caching.FunctionCache):
     _impl_class = _Storage
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        storage: Any = self._impl
+        stem = Path(self.cache_path, storage.filename_base)
+        self._cache_file: Any = _Shelf(stem, storage.locator.get_source_stamp())
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first import its whole compiler, which takes 0.3 s. Finished code needs
         # only the runtime.
         rtsys.initialize(target_context)
-        try:
-            code = self._load_overload(sig, target_context)
-        except Exception:  # a damaged file can fail in any way; it only costs a compile
-            code = None
-            with suppress(OSError):
-                self.flush()
-        if code is None:
+        if (code := self._load_overload(sig, target_context)) is None:
             _announce()
         return code
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk
+        with suppress(OSError):  # its folder has gone
             super().save_overload(sig, data)
 
 

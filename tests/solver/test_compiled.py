@@ -1,10 +1,12 @@
 """The cache of compiled code, tried on a miniature installation."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import nonet.compiled
+import nonet.files
 
 NOTICE = "nonet: compiling for this processor"
 KERNELS = """
@@ -26,6 +28,7 @@ def package(tmp_path):
     package = tmp_path / "site" / "nonet"
     package.mkdir(parents=True)
     shutil.copy(nonet.compiled.__file__, package)
+    shutil.copy(nonet.files.__file__, package)
     (package / "__init__.py").touch()
     (package / "kernels.py").write_text(KERNELS)
     (package / "middle.py").write_text("from nonet import leaf\nSTEP = leaf.STEP\n")
@@ -69,6 +72,14 @@ def test_neither_the_installation_nor_the_home_is_written_to(run, package, tmp_p
 
 def test_a_damaged_cache_is_rebuilt(run, tmp_path):
     run()
-    for file in (tmp_path / "home").rglob("*.nb?"):
-        file.write_bytes(file.read_bytes()[:50])
+    cut, spoilt = (tmp_path / "home").rglob("*.nbc")
+    cut.write_bytes(cut.read_bytes()[:50])
+    content = spoilt.read_bytes()
+    spoilt.write_bytes(content[:300] + bytes(1000) + content[1300:])  # in the machine code
     assert [run(), run()] == [(2, 1), (2, 0)]
+
+
+def test_two_first_runs_at_once(run):
+    with ThreadPoolExecutor(2) as pool:
+        assert [answer for answer, _ in pool.map(lambda _: run(), range(2))] == [2, 2]
+    assert run() == (2, 0)

@@ -2,11 +2,13 @@
 
 import os
 import sys
+import warnings
 
 
 def main() -> None:
     # NumPy's matrices here are tiny; its threads would only slow the start and defy --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    warnings.filterwarnings("ignore", module="PIL")  # a record says whatever matters of a picture
     from nonet.cli.app import app
 
     try:

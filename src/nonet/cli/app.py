@@ -4,15 +4,26 @@ from typing import Annotated
 
 import typer
 
-from nonet.cli import generate, puzzles, training
+from nonet.cli import anneal, coach, digits, generate, puzzles, serve, training
 
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (puzzles.solve, puzzles.read, puzzles.check, generate.generate, training.train):
+for command in (
+    puzzles.solve,
+    puzzles.read,
+    puzzles.check,
+    coach.hint,
+    coach.rate,
+    generate.generate,
+    anneal.anneal,
+    serve.serve,
+    training.train,
+):
     app.command()(command)
+app.add_typer(digits.app, name="digits")
 app.command("eval")(training.evaluate)
 
 

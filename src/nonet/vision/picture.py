@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import math
 import threading
-import warnings
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -42,8 +41,7 @@ def limit_threads() -> None:
 
 def _open(content: bytes) -> Image.Image:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(content), formats=FORMATS)
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
     except Image.DecompressionBombError:
         raise PictureError(TOO_LARGE) from None
     except UnidentifiedImageError:
@@ -180,8 +178,7 @@ class Tiff:
         self.count, self.whole = 1, True
         try:
             while True:
-                with warnings.catch_warnings(action="ignore"):
-                    self._image.seek(self.count)
+                self._image.seek(self.count)
                 self.count += 1
         except Exception as error:  # each fault in the chain of pages fails in its own way
             self.whole = isinstance(error, EOFError)
