@@ -1,6 +1,6 @@
 """The coach's soundness, its agreement with Sudoku Explainer, and its speed on one core.
 
-NONET_DATA=... python benchmarks/coach.py [paths] [ratings] [hints] [peers] [generate]
+NONET_DATA=... python benchmarks/coach.py [paths] [ratings] [hints] [hardest] [peers] [generate]
 
 `peers` needs `pip install dedoku pencilmark`.
 """
@@ -19,6 +19,7 @@ from nonet.puzzle import Grid, Level, parse_cell
 
 PUZZLES = Path(os.environ["NONET_DATA"], "puzzles")
 RATED = [(p, float(r)) for p, r in map(str.split, (PUZZLES / "rated.txt").read_text().splitlines())]
+HARDEST = (PUZZLES / "hardest-1106.txt").read_text().split()
 
 
 def timed(function: Callable[..., object], *arguments: object, **options: object) -> tuple:
@@ -33,8 +34,7 @@ def warm_up() -> None:
 
 def paths() -> None:
     """Every step of every whole path, against the solver's answer."""
-    hardest = (PUZZLES / "hardest-1106.txt").read_text().split()
-    for name, puzzles in (("rated", [p for p, _ in RATED]), ("hardest-1106", hardest)):
+    for name, puzzles in (("rated", [p for p, _ in RATED]), ("hardest-1106", HARDEST)):
         reached = false = 0
         uses: Counter[str] = Counter()
         for puzzle in puzzles:
@@ -101,6 +101,13 @@ def hints() -> None:
     report("all hints", seconds)
 
 
+def hardest() -> None:
+    for ask in (nonet.hint, nonet.rate):
+        answers, seconds = zip(*(timed(ask, puzzle) for puzzle in HARDEST[::10]), strict=True)
+        print(f"{ask.__name__}: median {np.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+    print("rated from", min(a.rating for a in answers), "to", max(a.rating for a in answers))
+
+
 def peers() -> None:
     import dedoku
     import pencilmark
@@ -122,7 +129,7 @@ def peers() -> None:
 
     pencilmark_rates(RATED[0][0])
     compare("dedoku", [p for p, _ in RATED[5::20]], lambda puzzle: dedoku.solve(puzzle).solved)
-    compare("pencilmark", [p for p, _ in RATED[5::200]], pencilmark_rates)
+    compare("pencilmark", [p for p, _ in RATED[5::400]], pencilmark_rates)
 
 
 def generate() -> None:
@@ -134,6 +141,6 @@ def generate() -> None:
 
 if __name__ == "__main__":
     warm_up()
-    parts = {part.__name__: part for part in (paths, ratings, hints, peers, generate)}
+    parts = {part.__name__: part for part in (paths, ratings, hints, hardest, peers, generate)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

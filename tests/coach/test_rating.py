@@ -52,7 +52,8 @@ def test_ratings_match_sudoku_explainers(data):
 
 def test_work_moves_to_other_processes_and_stays_in_order(monkeypatch):
     monkeypatch.setattr(spread, "WORTH_IT", 1e-9)
+    monkeypatch.setattr(spread, "TRIFLE", 0)
     assert list(spread.spread(abs, range(0, -2000, -1), jobs=2)) == list(range(2000))
-    asks = [time.process_time] * 20 + [os.getpid]
+    asks = [time.process_time] * 50 + [os.getpid]
     assert list(spread.spread(call, asks, jobs=2))[-1] != os.getpid()
     assert list(spread.spread(call, asks, jobs=1))[-1] == os.getpid()

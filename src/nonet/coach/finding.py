@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from nonet.coach.board import Board, Candidate, Choice, all_options, options, place, remove, rivals
 from nonet.coach.tape import CAUSE, CLOSE, DRAFT, HEADER, NODE, TAG, TENTH, Tape
@@ -32,6 +33,15 @@ class Finding:
     @property
     def rating(self) -> float:
         return self.cost // TENTH / 10
+
+    @property
+    def is_loop(self) -> bool:
+        return self.technique.endswith(("Cycle", "Loop"))
+
+    def groups(self) -> list[list[Claim]]:
+        """Of an alternating chain: its claims, with those of one end of a link together."""
+        claims = (claim for claim, _ in self.nodes)
+        return [list(group) for _, group in groupby(claims, lambda claim: claim & 1)]
 
     def after(self) -> Board:
         board = self.board.copy()

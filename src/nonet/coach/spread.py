@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 WORTH_IT = 0.5  # seconds of work here, about what it takes to start a worker
+TRIFLE = 0.001  # seconds: quicker work costs more to send than to do
 PIECE = 0.05  # seconds of work sent at a time
 LARGEST_PIECE = 256
 
@@ -24,10 +25,11 @@ def spread(
 ) -> Iterator[Answer]:
     """Workers are processes: between its searches the coach runs Python, which holds the GIL."""
     items, jobs, spent = iter(items), jobs or usable_cores(), 0.0
-    for count, item in enumerate(items):
+    for item in items:
         (answer,), seconds = _timed(function, [item])
         yield answer
-        spent += min(seconds, WORTH_IT / 8) * (count > 0)  # one slow call may only be compiling
+        if seconds > TRIFLE:
+            spent += min(seconds, WORTH_IT / 16)  # a very slow call may only be compiling
         if jobs > 1 and spent > WORTH_IT:
             yield from _in_workers(function, items, jobs)
 

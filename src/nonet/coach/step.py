@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from nonet.coach import phrases
@@ -126,9 +126,10 @@ def _boxes(candidates: list[Candidate]) -> tuple[House, ...]:
 
 def _links(finding: Finding) -> Iterable[Link]:
     pairs = [(cause, claim) for claim, causes in finding.nodes for cause in causes]
-    if not pairs:  # each claim follows from the one before, unless both are of one group
-        claims = [claim for claim, _ in finding.nodes]
-        pairs = [(a, b) for a, b in pairwise(claims) if (a ^ b) & 1]
+    if not pairs and not finding.inner:  # each group follows from the one before
+        groups = finding.groups()
+        groups += groups[:1] * finding.is_loop
+        pairs = [pair for before, after in pairwise(groups) for pair in product(before, after)]
     for cause, claim in dict.fromkeys(pairs):
         start, end = _digits((cause >> 1, claim >> 1))
         yield Link(start, end, strong=bool(claim & 1))

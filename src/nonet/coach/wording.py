@@ -1,7 +1,6 @@
 """Why a step is true, in a sentence or two for each family of techniques."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 
 from nonet.coach import phrases
 from nonet.coach.board import Candidate, house_of, options
@@ -84,9 +83,7 @@ def _fish(finding: Finding) -> str:
 def _one_digit_chain(finding: Finding) -> str:
     if finding.placed:
         return _chain(finding)
-    ends = [
-        [claim >> 1 for claim, _ in end] for _, end in groupby(finding.nodes, lambda n: n[0] & 1)
-    ]
+    ends = [[claim >> 1 for claim in group] for group in finding.groups()]
     number = digit(ends[0][0])
     links: list[str] = []
     for head, tail in zip(ends[::2], ends[1::2], strict=True):
@@ -188,7 +185,7 @@ def _chain(finding: Finding) -> str:
     chain = f"if {phrases.claim(first)}, then in turn {_then([c for c in rest if c & 1])}"
     if finding.placed:
         return f"{chain}. That contradicts the start, so {_so(finding)}."
-    if "Cycle" in finding.technique or "Loop" in finding.technique:
+    if finding.is_loop:
         return (
             f"{chain}. This closes a loop, so either all of that holds, or else "
             f"{_then([claim | 1 for claim in (first, *rest) if not claim & 1])}. "
