@@ -51,20 +51,26 @@ STOPWATCH = """() => {
     };
   });
 }"""
-# Each frame that is shown with its overlay, and how long ago it was sent.
-COUNTER = """seconds => new Promise(done => {
-  const pen = document.querySelector("#live canvas").getContext("2d");
-  const video = document.querySelector("video"), shown = [], taken = new Map();
-  const {drawImage} = CanvasRenderingContext2D.prototype;
-  const filmed = () => video.getVideoPlaybackQuality().totalVideoFrames, before = filmed();
+# When each frame is shown with its overlay, and how long before that it was taken.
+COUNTER = """() => {
+  const pending = [], taken = new WeakMap();
+  window.shown = [];
+  const {postMessage} = Worker.prototype, {drawImage} = CanvasRenderingContext2D.prototype;
+  Worker.prototype.postMessage = function (...message) {
+    pending.push(performance.now());
+    postMessage.apply(this, message);
+  };
+  window.Worker = class extends Worker {
+    constructor(url) {
+      super(url).addEventListener("message", ({data}) => taken.set(data.bitmap, pending.shift()));
+    }
+  };
   CanvasRenderingContext2D.prototype.drawImage = function (source, ...place) {
-    const now = performance.now();
-    if (source === video) taken.set(this.canvas, now);
-    else if (this === pen && taken.has(source)) shown.push([now, now - taken.get(source)]);
+    if (taken.has(source)) shown.push([performance.now(), performance.now() - taken.get(source)]);
     drawImage.call(this, source, ...place);
   };
-  setTimeout(() => done({shown, filmed: filmed() - before}), 1000 * seconds);
-})"""
+}"""
+WATCH = "seconds => new Promise(done => setTimeout(done, 1000 * seconds, window.shown = []))"
 
 
 @contextmanager
@@ -107,6 +113,7 @@ def photo(*paths: str) -> None:
         (generated := Path(folder, "generated.jpg")).write_bytes(encoded(shot((4032, 3024))))
         with serving() as (link, _), browsing() as page:
             page.goto(link)
+            page.wait_for_timeout(2000)  # Chromium is still starting, which a user's would not be
             for path in (generated, *map(Path, paths)):
                 times = []
                 for _ in range(15):
@@ -137,16 +144,16 @@ def live(seconds: int = 20) -> None:
             "--use-fake-device-for-media-stream",
             f"--use-file-for-fake-video-capture={clip}",
         ) as page:
+            page.add_init_script(f"({COUNTER})()")
             page.goto(f"{link}#live")
             page.get_by_role("radio", name="Solve").check()
             page.get_by_text("Solved.").wait_for()
-            counted = page.evaluate(COUNTER, seconds)
-        times, delays = np.array(counted["shown"]).T
+            times, delays = np.array(page.evaluate(WATCH, seconds)).T
         by_second = np.bincount(((times - times[0]) // 1000).astype(int))[:-1]
         print(
             f"in Chromium: {1000 * (len(times) - 1) / np.ptp(times):.1f} frames a second"
-            f" ({len(times)} of {counted['filmed']} filmed; worst second {by_second.min()}),"
-            f" delay {median(delays):.0f} ms"
+            f" ({len(times)} in {seconds} s; worst second {by_second.min()}),"
+            f" median second {median(by_second):.0f}, delay {median(delays):.0f} ms"
         )
 
         sent = [encoded(frame.resize((960, 540)), quality=80) for frame in frames] * 10

@@ -7,12 +7,14 @@ import uvicorn
 from fastapi import FastAPI
 
 from nonet.api import coaching
+from nonet.api.viewing import jpeg
 from nonet.known import Known
 from nonet.puzzle import Grid, Position
 from nonet.solver import solve_position
-from nonet.web import uploads
+from nonet.vision.picture import Picture, limit_threads
 from nonet.web.app import STATIC
 from nonet.web.guards import MAX_MESSAGE_BYTES
+from nonet.web.views import first_sight
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -41,8 +43,9 @@ def configured(app: FastAPI, cert: Path | None = None, key: Path | None = None) 
 
 def warm_up() -> None:
     """Load the networks and the compiled code, so that no visitor waits for them."""
-    (result,) = uploads.read((STATIC / "examples/in-progress.webp").read_bytes(), Known())
-    givens = result.position.givens
+    limit_threads()  # the workers have a core each already
+    example = Picture.from_bytes((STATIC / "examples/in-progress.webp").read_bytes())
+    givens = Grid(first_sight(jpeg(example.colour()), Known())["grids"][0]["givens"])
     solve_position(Position(Grid(givens[:9].ljust(81, "."))))  # as when a puzzle is typed in
     for ask in (coaching.hint, coaching.rate):
         ask(givens)

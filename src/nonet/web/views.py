@@ -73,10 +73,10 @@ def _embedded(pixels: Array) -> str:
 async def look(content: uploads.Upload, variant: Variant = Variant.CLASSIC) -> JSONResponse:
     """Every grid in a file, and the first page that has one."""
 
-    return JSONResponse(await workers.run(_first_sight, content, Known(variant)))
+    return JSONResponse(await workers.run(first_sight, content, Known(variant)))
 
 
-def _first_sight(content: bytes, known: Known) -> Json:
+def first_sight(content: bytes, known: Known) -> Json:
     with suppress(PictureError):  # it is text, or its record will say what is wrong
         if (document := open_document(content)) is None:
             return _sight_of(Picture.from_bytes(content), known)  # one decoding serves for all

@@ -1,5 +1,9 @@
 // Drawing on pictures. A lattice is 10 rows of 10 points [x, y], in the picture's pixels.
 
+import { element } from "../common.js";
+
+const TILE = 80; // pixels a cell
+
 export async function loaded(url) {
   const image = new Image();
   image.src = url;
@@ -7,13 +11,18 @@ export async function loaded(url) {
   return image;
 }
 
-/** The server's SVG of the cells as pixels, with a white halo that shows on any page. */
+/** The server's SVG as a tile for each cell with ink in it. A white halo shows on any page. */
 export async function film(svg) {
   const image = await loaded(`data:image/svg+xml,${encodeURIComponent(svg)}`);
-  const pen = Object.assign(document.createElement("canvas"), { width: 720, height: 720 }).getContext("2d");
+  const pen = element("canvas", { width: 9 * TILE, height: 9 * TILE }).getContext("2d", { willReadFrequently: true });
   Object.assign(pen, { shadowColor: "white", shadowBlur: 5 });
-  pen.drawImage(image, 0, 0, 720, 720);
-  return pen.canvas;
+  pen.drawImage(image, 0, 0, 9 * TILE, 9 * TILE);
+  const tiles = Array.from({ length: 81 }, async (_, cell) => {
+    const [row, column] = [Math.floor(cell / 9), cell % 9];
+    const pixels = pen.getImageData(column * TILE, row * TILE, TILE, TILE);
+    return pixels.data.some(Boolean) ? [{ row, column, tile: await createImageBitmap(pixels) }] : [];
+  });
+  return (await Promise.all(tiles)).flat();
 }
 
 /** The four corners of a block of cells, clockwise. */
@@ -29,17 +38,14 @@ export const middle = (points) =>
 
 /** Cell by cell, so that it bends with the page. */
 export function drawFilm(pen, sheet, lattice) {
-  const side = sheet.width / 9;
-  for (let row = 0; row < 9; row++) {
-    for (let column = 0; column < 9; column++) {
-      const [a, b, c, d] = quad(lattice, row, column);
-      const across = [0, 1].map((axis) => (b[axis] - a[axis] + c[axis] - d[axis]) / 2);
-      const down = [0, 1].map((axis) => (d[axis] - a[axis] + c[axis] - b[axis]) / 2);
-      pen.save();
-      pen.transform(...across, ...down, ...middle([a, b, c, d]));
-      pen.drawImage(sheet, column * side, row * side, side, side, -0.5, -0.5, 1, 1);
-      pen.restore();
-    }
+  for (const { row, column, tile } of sheet) {
+    const [a, b, c, d] = quad(lattice, row, column);
+    const across = [0, 1].map((axis) => (b[axis] - a[axis] + c[axis] - d[axis]) / 2);
+    const down = [0, 1].map((axis) => (d[axis] - a[axis] + c[axis] - b[axis]) / 2);
+    pen.save();
+    pen.transform(...across, ...down, ...middle([a, b, c, d]));
+    pen.drawImage(tile, -0.5, -0.5, 1, 1);
+    pen.restore();
   }
 }
 

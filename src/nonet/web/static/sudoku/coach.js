@@ -150,7 +150,7 @@ function troubleNote({ status, message }) {
   }
   const action = game.uncertain.length > 0 && ["Review", review];
   if (status === "unsure") {
-    return { text: `The answer depends on ${plural(game.uncertain.length, "doubtful cell")}, marked ?`, tone: "warn", action };
+    return { text: `The answer depends on ${plural(game.uncertain.length, "doubtful cell")}.`, tone: "warn", action };
   }
   if (status === "many_solutions" && !answer && !action && !game.status) {
     return { text: givens ? `${plural(givens, "given")} so far: not yet enough for one answer.` : "Select a cell, and type the puzzle's digits." };

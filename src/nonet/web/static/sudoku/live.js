@@ -5,10 +5,11 @@ import { $, element, sentence, socket } from "../common.js";
 import { borderOf, drawFilm, drawLines, film } from "./canvas.js";
 
 const LONG_SIDE = 960; // pixels of a frame as sent
-const MOST_IN_FLIGHT = 2; // one being read and one on its way; any more would only add delay
+const MOST_IN_FLIGHT = 3; // one being encoded, one on its way and one being read; more only add delay
 
 const DENIED = ["The camera is blocked", "Allow this site to use it, in the browser's settings or beside the address, and try again."];
 const MISSING = ["No camera was found", "Connect one, or close this and choose a photo instead."];
+const TOO_OLD = ["This browser cannot show live video here", "Update it, or close this and take a photo instead."];
 const FAULTS = {
   NotAllowedError: DENIED,
   SecurityError: DENIED,
@@ -47,9 +48,10 @@ function fail(title, advice) {
 
 /** One stream from a camera, and its conversation with the server. */
 class Session {
-  sent = 0;
-  inFlight = []; // {number, pen, bytes}
-  spare = [];
+  taken = 0;
+  answered = 0;
+  sent = []; // the frames with no answer yet: {jpeg, bitmap}
+  encoder = new Worker(new URL("encoder.js", import.meta.url));
   replies = Promise.resolve();
 
   constructor(stream, onFrozen) {
@@ -58,13 +60,19 @@ class Session {
     // In turn, since a new drawing takes a moment to decode.
     this.socket.onmessage = ({ data }) => (this.replies = this.replies.then(() => this.receive(JSON.parse(data))));
     this.socket.onclose = ({ reason }) => fail("The connection was lost", sentence(reason || "Is nonet still running on the computer?"));
+    this.encoder.onmessage = ({ data }) => {
+      this.sent.push(data);
+      this.socket.send(data.jpeg);
+    };
+    this.encoder.onerror = () => fail(...TOO_OLD);
     stream.getVideoTracks()[0].onended = () => fail("The camera stopped", "It may have been unplugged.");
     this.awaitFrame();
   }
 
   stop() {
     video.cancelVideoFrameCallback(this.request);
-    this.socket.onclose = this.socket.onmessage = null;
+    this.encoder.terminate();
+    this.socket.onclose = this.socket.onmessage = this.encoder.onmessage = null;
     if (this.socket.readyState === WebSocket.CONNECTING) this.socket.onopen = () => this.socket.close();
     else this.socket.close();
     for (const track of this.stream.getTracks()) track.stop();
@@ -77,32 +85,22 @@ class Session {
   awaitFrame() {
     this.request = video.requestVideoFrameCallback(() => {
       this.awaitFrame();
-      if (this.socket.readyState === WebSocket.OPEN && this.inFlight.length < MOST_IN_FLIGHT) this.send();
+      if (this.socket.readyState !== WebSocket.OPEN || this.taken - this.answered >= MOST_IN_FLIGHT) return;
+      const scale = Math.min(1, LONG_SIDE / Math.max(video.videoWidth, video.videoHeight));
+      const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(scale * side));
+      const frame = new VideoFrame(video);
+      this.encoder.postMessage({ frame, width, height }, [frame]);
+      this.taken++;
     });
   }
 
-  send() {
-    const scale = Math.min(1, LONG_SIDE / Math.max(video.videoWidth, video.videoHeight));
-    const pen = this.spare.pop() ?? element("canvas").getContext("2d", { alpha: false, willReadFrequently: true });
-    resize(pen.canvas, Math.round(scale * video.videoWidth), Math.round(scale * video.videoHeight));
-    pen.drawImage(video, 0, 0, pen.canvas.width, pen.canvas.height);
-    // toBlob waits for the page to fall idle, which a page that plays video seldom does.
-    const text = atob(pen.canvas.toDataURL("image/jpeg", 0.8).split(",")[1]);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    this.inFlight.push({ number: ++this.sent, pen, bytes });
-    this.socket.send(bytes);
-  }
-
   async receive(reply) {
-    if (reply.frozen) return this.onFrozen(reply.frozen, new Blob([this.shown.bytes]));
-    if (reply.record) {
-      this.told = { ...reply, sheet: await film(reply.drawing) };
-      if (session !== this) return;
-    }
-    while (this.inFlight[0]?.number <= reply.frame) {
-      this.shown = this.inFlight.shift();
-      this.spare.push(this.shown.pen);
+    if (reply.frozen) return session === this && this.onFrozen(reply.frozen, new Blob([this.shown.jpeg]));
+    if (reply.record) this.told = { ...reply, sheet: await film(reply.drawing) };
+    if (session !== this) return;
+    for (; this.answered < reply.frame; this.answered++) {
+      this.shown?.bitmap.close();
+      this.shown = this.sent.shift();
     }
     $("#freeze").disabled = Boolean(reply.error);
     const isCurrent = this.told?.mode === mode(); // or a solution would outlast its mode
@@ -113,18 +111,13 @@ class Session {
   }
 
   draw(lattice, withAnswer) {
-    const frame = this.shown.pen.canvas;
-    resize(canvas, frame.width, frame.height);
+    const { width, height } = this.shown.bitmap;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const pen = canvas.getContext("2d", { alpha: false });
-    pen.drawImage(frame, 0, 0);
+    pen.drawImage(this.shown.bitmap, 0, 0);
     drawLines(pen, lattice, borderOf(lattice), this.told.record.status === "solved" ? "#3552e0" : "#ffc94d", 0.09);
     if (withAnswer && mode() !== "read") drawFilm(pen, this.told.sheet, lattice);
   }
-}
-
-/** Setting a canvas's size clears it, even to the same size. */
-function resize(target, width, height) {
-  if (target.width !== width || target.height !== height) Object.assign(target, { width, height });
 }
 
 let attempt = 0;
@@ -144,10 +137,11 @@ async function startCamera(onFrozen, deviceId) {
   if (!navigator.mediaDevices) {
     return fail("This address cannot use a camera", "Browsers allow one only on localhost or HTTPS. Start nonet with: nonet serve --lan");
   }
+  if (!window.VideoFrame || !video.requestVideoFrameCallback) return fail(...TOO_OLD);
   say("Starting the camera…");
   const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, width: 1280, height: 720, frameRate: 30 } });
+    const stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, width: LONG_SIDE, height: (LONG_SIDE * 9) / 16, frameRate: 30 } });
     if (mine !== attempt) return stream.getTracks().forEach((track) => track.stop());
     video.srcObject = stream;
     session = new Session(stream, onFrozen);

@@ -9,6 +9,7 @@ import { cellAt, drawPhoto, explain, photoOf } from "./photo.js";
 import { adjustCorners } from "./scan.js";
 import { savePhoto } from "./storage.js";
 
+const LONG_NOTE = 130; // characters
 const SYMBOLS = { good: "check", warn: "warning", bad: "warning" };
 
 function label(button, text) {
@@ -19,12 +20,13 @@ function drawNote(withCrop) {
   const { text, tone = "", symbol = SYMBOLS[tone] ?? "info", action } = coach.note();
   const [note, words, button] = [$("#note"), $("#note p"), $("#note button")];
   note.className = `notice ${tone}`;
+  note.classList.toggle("long", text.length > LONG_NOTE);
   $(".icon", note)?.remove();
   if (!withCrop) note.prepend(icon(symbol));
   $("#crop").hidden = !withCrop;
   if (words.textContent !== text) words.textContent = text; // or a screen reader repeats it
   button.hidden = !action;
-  if (action) [button.textContent, button.onclick] = action;
+  [button.textContent, button.onclick] = action || ["", null];
 }
 
 function draw() {
@@ -46,6 +48,7 @@ function draw() {
   $("#undo").disabled = !past.length;
   $("#redo").disabled = !future.length;
   label("#hint", answer?.question === "hint" && answer.depth < 3 && !mistakes.length && answer.record.steps.length ? "Tell me more" : "Hint");
+  $("#solve").classList.toggle("showing", answer?.question === "solve");
   label("#solve", answer?.question === "solve" ? "Hide" : "Solve");
   label("#rate", rating ? `${rating.level} ${rating.rating.toFixed(1)}` : "Difficulty");
 }
