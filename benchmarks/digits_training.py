@@ -5,13 +5,16 @@ python benchmarks/digits_training.py --epochs 1    # any options of the command
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 MNIST = Path(os.environ["NONET_DATA"], "digits/mnist")
+EARLY = 30  # seconds
 
 
 def digits(*arguments):
@@ -19,9 +22,20 @@ def digits(*arguments):
     return subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout
 
 
+def score(model):
+    accuracy = json.loads(digits("eval", MNIST, "--model", model, "--json"))["accuracy"]
+    return f"{accuracy:.2%} of the test digits"
+
+
 with tempfile.TemporaryDirectory() as folder:
-    model, started = Path(folder, "digits.onnx"), time.perf_counter()
+    model, early = Path(folder, "digits.onnx"), Path(folder, "early.safetensors")
+    snapshot = threading.Timer(EARLY, shutil.copy, (model.with_suffix(early.suffix), early))
+    snapshot.start()
+    started = time.perf_counter()
     digits("train", MNIST, "-o", model, *sys.argv[1:])
     seconds = time.perf_counter() - started
-    accuracy = json.loads(digits("eval", MNIST, "--model", model, "--json"))["accuracy"]
-    print(f"{accuracy:.2%} of the test digits, in {seconds:.1f} s; {model.stat().st_size:,} bytes")
+    snapshot.cancel()
+    print(f"{score(model)} after {seconds:.0f} s; {model.stat().st_size:,} bytes")
+    if early.exists():
+        digits("train", MNIST, "--from", early, "--epochs", "0", "-o", Path(folder, "then.onnx"))
+        print(f"{score(Path(folder, 'then.onnx'))} from the checkpoint as it was at {EARLY} s")

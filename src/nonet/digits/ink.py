@@ -6,6 +6,7 @@ import numpy as np
 from nonet.arrays import Array
 
 FAINTEST = 12  # grey levels between ink and paper
+SHADING = 24  # grey levels across the paper; with fewer it counts as evenly lit
 SMALLEST = 5  # pixels; anything shorter is a speck
 TRACE = 48  # of 255: where a stroke ends
 BOX_LINE = 0.1  # a box's lines lie within this share of its side from its edge
@@ -29,8 +30,9 @@ def find_ink(grey: Array) -> tuple[Array, Bounds]:
     strokes = (ink > TRACE).view(np.uint8)
     if inside := _inside_box(strokes):
         return find_ink(grey[inside])
-    bounds = _without_litter(strokes, is_shaded=np.ptp(paper) > 2 * FAINTEST)
-    _require_one_digit(strokes[bounds])
+    is_shaded = bool(np.ptp(paper) >= SHADING)
+    bounds = _without_litter(strokes, is_shaded)
+    _require_one_digit(strokes[bounds], is_shaded)
     return ink, bounds
 
 
@@ -45,12 +47,13 @@ def _grown(pixels: Array, like: Array) -> Array:
 
 
 def _ink_is_light(grey: Array) -> bool:
-    """Ink is what stands out from its surroundings or, if it is too bold for that, from the rim."""
+    """Ink is what stands out from its surroundings or, if too bold for that, from the corners."""
     sketch, reach = _shrunk(grey, 24), 8
     around = cv2.medianBlur(padded(sketch, reach, cv2.BORDER_REFLECT_101), 2 * reach + 1)
     around = _grown(around[reach:-reach, reach:-reach], grey)
     lighter, darker = int(cv2.subtract(grey, around).max()), int(cv2.subtract(around, grey).max())
-    if max(lighter, darker) > 1.6 * min(lighter, darker):
+    is_bold = sketch.std() > 0.44 * np.ptp(sketch)  # two tones, in about equal parts
+    if not is_bold and max(lighter, darker) > 1.6 * min(lighter, darker):
         return lighter > darker
     corners = grey[[0, 0, -1, -1], [0, -1, 0, -1]].mean()
     return bool(2 * corners < int(grey.min()) + int(grey.max()))
@@ -66,10 +69,12 @@ def _paper(light: Array) -> Array:
     reach = max(sketch.shape) // 4 + 1
     brush = np.ones((2 * reach + 1,) * 2, np.uint8)
     paper = cv2.morphologyEx(sketch, cv2.MORPH_OPEN, brush)
+    if np.ptp(paper) < SHADING:
+        return _grown(paper, light)
     # Carrying the edges outward follows shading right up to them, but keeps strokes along them.
     wider = cv2.morphologyEx(padded(sketch, reach, cv2.BORDER_REPLICATE), cv2.MORPH_OPEN, brush)
     wider = wider[reach:-reach, reach:-reach]
-    has_edge_strokes = (wider - paper).max() > 0.6 * (sketch - paper).max() > 3 * FAINTEST
+    has_edge_strokes = (wider - paper).max() > max(0.6 * (sketch - paper).max(), 3 * FAINTEST)
     return _grown(paper if has_edge_strokes else wider, light)
 
 
@@ -128,16 +133,18 @@ def _without_litter(strokes: Array, is_shaded: bool) -> Bounds:
         raise NoDigitError
     start, end = starts[large].min(0), ends[large].max(0)
     gaps, side = np.maximum(starts - end, start - ends).max(1), (end - start).max()
-    kept = large | ((gaps < 0.15 * side) & (lengths < side) & (areas > 0.02 * areas.max()))
+    crumbs = (gaps < 0.15 * side) & (lengths < side) & (areas > 0.02 * areas.max())
+    kept = large | (crumbs & ~(at_edge & is_shaded))
     (left, top), (right, bottom) = starts[kept].min(0), ends[kept].max(0)
     return slice(top, bottom), slice(left, right)
 
 
-def _require_one_digit(strokes: Array) -> None:
+def _require_one_digit(strokes: Array, is_shaded: bool) -> None:
     """A network names some digit for anything, so what plainly is none must stop here."""
     height, width = strokes.shape
     middle = strokes[height // 6 : height - height // 6, width // 6 : width - width // 6]
-    is_blot = width > 0.6 * height and cv2.countNonZero(middle) > 0.98 * middle.size
+    fullest = 0.8 if is_shaded else 0.98  # in a photo, a page on a dark desk can pass for ink
+    is_blot = width > 0.6 * height and cv2.countNonZero(middle) > fullest * middle.size
     if width > 3 * height or is_blot:
         raise NoDigitError
     if _crossings(strokes) > MOST_CROSSINGS:

@@ -19,6 +19,7 @@ ROWS_AT_ONCE = 500
 MOST_TITLE_LINES = 20
 
 _PIXEL_NAME = re.compile(r"pixel[ _]?(\d+)|(\d+)x(\d+)")
+_FIGURE = re.compile("[0-9]")
 _LABEL_NAMES = ("label", "class", "digit", "target")
 
 
@@ -119,10 +120,10 @@ def _opened(lines: Iterator[tuple[int, str]]) -> tuple[_Layout, Iterator[tuple[i
 
 
 def read_table(stream: BinaryIO) -> Iterator[Rows]:
-    """The rows, some hundreds at a time. Empty ones, and repeats of the header, do not count."""
+    """Some hundreds at a time. Lines with no figure, and repeated headers, are not rows."""
     numbered = enumerate(Lines(decode(stream)), 1)
     layout, lines = _opened(
-        (n, line.lstrip("\ufeff")) for n, line in numbered if _has_content(line)
+        (n, line.lstrip("\ufeff")) for n, line in numbered if _FIGURE.search(line)
     )
     rows = ((n, line) for n, line in lines if "ixel" not in line[:200])
     count = 0
@@ -131,7 +132,3 @@ def read_table(stream: BinaryIO) -> Iterator[Rows]:
         yield layout.parse(some)
     if not count:
         raise ValueError("the table has no rows")
-
-
-def _has_content(line: str) -> bool:
-    return bool(line.strip(',;|"\t \x1a'))

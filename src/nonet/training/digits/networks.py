@@ -60,7 +60,7 @@ DESIGNS = {
     BEST: Design(_resnet, (32, 64, 96), 10, 4e-3),
     "mlp": Design(_mlp, (64, 64), 20, 3e-3, 0.5),
     "cnn": Design(_cnn, (32, 64, 128), 6, 3e-3),
-    "lenet": Design(_lenet, (32, 64, 1024), 5, 1.5e-3),
+    "lenet": Design(_lenet, (32, 64, 1024), 4, 1.5e-3),
 }
 
 

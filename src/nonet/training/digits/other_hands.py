@@ -54,7 +54,8 @@ def _framed(samples: Sequence[Sample], dice: Dice) -> Iterator[tuple[Array, int,
 
 def _drawn(dice: Dice) -> Iterator[Sample]:
     fonts = Fonts()
-    for digit in list(range(10)) * 150:
+    # MNIST has almost no 1 with a flag, and plenty of 7s that are much like one.
+    for digit in [*range(10), 1, 1, 1, 1, 1] * 200:
         yield Sample(digit, "", _inked(fonts.any(dice).glyph(digit), dice))
         if digit:
             yield Sample(digit, "", _inked(letterform(digit, dice), dice))

@@ -31,6 +31,8 @@ HELD_OUT = 1 / 12  # 5,000 of MNIST's 60,000
 SMOOTHING = 0.05  # of the labels; the temperature takes it out of the probabilities again
 FEWEST_STEPS = 300  # by default, a small set gets as many epochs as make these
 FINE_TUNING = 0.25  # of the usual rate
+GENTLEST = 0.35  # of the full distortion
+LONG_EPOCH = 400  # steps; such an epoch is also reported half-way
 MOST_REPORTS = 50
 ENOUGH_TO_CALIBRATE = 1000
 
@@ -51,7 +53,7 @@ class Recipe:
 
 
 class Epoch(NamedTuple):
-    number: int
+    number: float
     of: int
     training: dict[str, float]  # loss and accuracy, on distorted digits
     validation: dict[str, float]
@@ -61,7 +63,7 @@ class Epoch(NamedTuple):
             f"{name} {figures['accuracy']:.2%}, loss {figures['loss']:.4f}"
             for name, figures in (("training", self.training), ("held out", self.validation))
         )
-        return f"epoch {self.number} of {self.of}: {'; '.join(scores)}"
+        return f"epoch {self.number:g} of {self.of}: {'; '.join(scores)}"
 
 
 class Files(NamedTuple):
@@ -131,17 +133,21 @@ class Student:
         self.epochs = usual if recipe.epochs is None else recipe.epochs
         self.history: list[Epoch] = []
 
+    def _severity(self, epoch: float) -> float:
+        """Distortion takes epochs to pay off, so a new network's first and any last are gentle."""
+        rising = 1 if self.recipe.start else max(GENTLEST, (epoch - 0.5) / 2.5)
+        return min(1, rising, GENTLEST + (self.epochs - epoch) / 8)
+
     def _batches(self, deadline: float) -> Iterator[Batch]:
         rng, order = np.random.default_rng(self.recipe.seed), np.arange(len(self.training))
         strongest = DESIGNS[self.network.design].distortion
-        for left in range(self.epochs, 0, -1):
+        for epoch in range(self.epochs):
             if self.recipe.shuffle:
                 rng.shuffle(order)
             for step, rows in enumerate(np.array_split(order, self.steps_each)):
                 if time.monotonic() > deadline:
                     raise TimeoutError
-                # Distortion takes epochs to pay off, so it fades over the last few.
-                strength = strongest * min(1, 0.35 + (left - step / self.steps_each) / 8)
+                strength = strongest * self._severity(epoch + step / self.steps_each)
                 yield distorted(self.training.frames[rows], strength), self.training.labels[rows]
 
     def _held_out(self) -> list[Batch]:
@@ -156,11 +162,13 @@ class Student:
             return
         self.runs.append(Run(command, self.epochs * self.steps_each))
         every = self.steps_each * math.ceil(self.epochs / MOST_REPORTS)
+        if every == self.steps_each >= LONG_EPOCH and every % 2 == 0:
+            every //= 2
         for progress in fit(
             self.network, _loss, self._batches(deadline), self._held_out(), self.rate, self.runs,
             path, every=every, notes=notes,
         ):  # fmt: skip
-            number = progress.run.done // self.steps_each
+            number = progress.run.done / self.steps_each
             self.history.append(Epoch(number, self.epochs, progress.training, progress.validation))
             yield self.history[-1]
         self.network.load_state_dict(Checkpoint.load(path).weights)

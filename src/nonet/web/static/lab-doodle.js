@@ -1,7 +1,7 @@
 // Doodle: the pad, and what either network makes of it.
 
-import { $, $$, element, post, request, sentence, toast } from "./common.js";
-import { paint, percent } from "./lab-frames.js";
+import { $, $$, element, post, request, sentence } from "./common.js";
+import { paint, percent, report } from "./lab-frames.js";
 
 const pad = $("#pad");
 const pen = pad.getContext("2d");
@@ -12,11 +12,10 @@ const rows = Array.from({ length: 10 }, (_, digit) =>
 $("#chances").append(...rows);
 
 function show({ digit, probabilities, frame, message }) {
-  const drawn = $("#prompt").hidden;
+  const excuse = $("#prompt").hidden && message ? sentence(message.split(":")[0]) : "";
   paint($("#seen"), frame);
   $("#digit").value = digit ?? "";
-  $("#certainty").textContent =
-    digit === null ? (drawn ? sentence(message.split(":")[0]) : "") : `${percent(probabilities[digit], 1)} sure`;
+  $("#certainty").textContent = digit === null ? excuse : `${percent(probabilities[digit], 1)} sure`;
   rows.forEach((row, at) => {
     row.classList.toggle("best", at === digit);
     row.style.setProperty("--chance", percent(probabilities?.[at] ?? 0, 1));
@@ -55,7 +54,8 @@ function followPointer(changed) {
 
 /** Returns a function to call once MNIST is there. */
 export function setUpDoodle(network) {
-  let [busy, stale, hasData, compared] = [false, false, false, null];
+  let [busy, stale, hasData] = [false, false, false];
+  let [latest, compared] = [null, null]; // the shipped network's verdict; the real digit on show
 
   async function compareWith(digit) {
     if (!hasData || digit === null || digit === compared) return;
@@ -63,13 +63,20 @@ export function setUpDoodle(network) {
     paint($("#real"), (await (await request(`/api/digits/sample?digit=${digit}`)).json()).frame);
   }
 
+  async function judge() {
+    const judged = latest;
+    const own = yours.checked && judged.frame ? await network.read(judged.frame) : {};
+    if (judged !== latest) return;
+    const verdict = { ...judged, ...own };
+    show(verdict);
+    await compareWith(verdict.digit);
+  }
+
   async function read() {
     const picture = await new Promise((resolve) => pad.toBlob(resolve));
     const query = new URLSearchParams({ centre: $("#centre").checked, blur: $("#blur").checked });
-    const verdict = await post(`/api/digits/doodle?${query}`, picture);
-    if (yours.checked && verdict.frame) Object.assign(verdict, await network.read(verdict.frame));
-    show(verdict);
-    await compareWith(verdict.digit);
+    latest = await post(`/api/digits/doodle?${query}`, picture);
+    await judge();
   }
 
   /** One reading at a time, and always a last one of the finished drawing. */
@@ -79,7 +86,7 @@ export function setUpDoodle(network) {
     $(".reading").ariaBusy = busy = true;
     while (stale) {
       stale = false;
-      await read().catch((error) => toast(error.message));
+      await read().catch(report);
     }
     $(".reading").ariaBusy = busy = false;
   }
@@ -88,10 +95,11 @@ export function setUpDoodle(network) {
   for (const input of [shipped, yours, $("#centre"), $("#blur")]) input.onchange = refresh;
   network.addEventListener("change", () => {
     yours.disabled = false;
-    if (yours.checked) refresh();
+    if (yours.checked && latest) judge().catch(report);
   });
   network.addEventListener("lost", () => {
     shipped.checked = yours.disabled = true;
+    if (latest) show(latest);
   });
   return () => {
     hasData = true;

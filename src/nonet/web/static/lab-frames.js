@@ -1,6 +1,8 @@
-// The 28x28 frames that the server sends in base64, and the verdicts on them.
+// What the lab's parts share: above all, the 28x28 frames that the server sends in base64.
 
-import { element } from "./common.js";
+import { element, toast } from "./common.js";
+
+export const report = (error) => toast(error.message);
 
 const asInk = (value) => [value, value, value, 255];
 

@@ -1,10 +1,10 @@
 // Train: the controls of the visitor's network, and the view of it as it learns.
 
-import { $, download, element, toast } from "./common.js";
-import { asWeight, percent, tile } from "./lab-frames.js";
+import { $, download, element } from "./common.js";
+import { asWeight, percent, report, tile } from "./lab-frames.js";
 
 const TICKS = 10; // a second, at most
-const MOST_EXAMPLES = 12;
+const EXAMPLES_SHOWN = 12;
 const MOST_POINTS = 400;
 const MAX_FILE_BYTES = 2_000_000;
 
@@ -16,7 +16,7 @@ const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 function lesson() {
   const start = $("#start").value;
   if (start === "zero") return "With every weight at zero, no signal passes forward and no blame passes back, so nothing changes.";
-  if (start === "constant") return "Nodes that start alike get the same corrections and stay alike, so the layer acts as one node.";
+  if (start === "constant") return "Nodes that start alike get the same corrections, so the layer acts as one node until rounding errors split it into a few.";
   if ($("#hidden").valueAsNumber < 6) return "So few nodes cannot keep ten kinds of digit apart.";
   if (rate() > 1) return "Steps this large overshoot, and nodes that they silence never recover.";
   if (rate() < 0.02) return "Steps this small are safe, but slow.";
@@ -46,7 +46,7 @@ function show({ seen, accuracy, portraits, examples }) {
     element("div", { class: guess === label ? "right" : "wrong" }, tile(frame), `${guess}`),
   );
   const earlier = examples ? $("#examples").children : [];
-  $("#examples").replaceChildren(...[...earlier, ...latest].slice(-MOST_EXAMPLES));
+  $("#examples").replaceChildren(...[...earlier, ...latest].slice(-EXAMPLES_SHOWN));
 }
 
 export function setUpTraining(network) {
@@ -60,7 +60,7 @@ export function setUpTraining(network) {
   const reporting = (action) => () =>
     action().catch((error) => {
       pause();
-      toast(error.message);
+      report(error);
     });
 
   async function begin() {
@@ -74,7 +74,7 @@ export function setUpTraining(network) {
     $("#play").textContent = "Pause";
     if (!network.state) await begin();
     while (run === mine) {
-      const examples = Math.min(Math.ceil(speed() / TICKS), 5000);
+      const examples = Math.ceil(speed() / TICKS);
       await Promise.all([network.learn(examples, rate()), sleep((1000 * examples) / speed())]);
     }
   }

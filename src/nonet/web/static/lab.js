@@ -1,16 +1,14 @@
 // The digit lab: joins its three parts, and fetches MNIST for the two that need it.
 
-import { $, $$, element, post, request, toast } from "./common.js";
+import { $, $$, element, post, request } from "./common.js";
 import { setUpDoodle } from "./lab-doodle.js";
-import { paint, percent } from "./lab-frames.js";
+import { paint, percent, report } from "./lab-frames.js";
 import { Network } from "./lab-network.js";
 import { setUpTraining } from "./lab-train.js";
 
 const network = new Network();
 const compareDoodle = setUpDoodle(network);
 setUpTraining(network);
-
-const report = (error) => toast(error.message);
 
 async function demonstrate() {
   const sample = await (await request("/api/digits/sample")).json();
