@@ -90,7 +90,8 @@ def fit(
     """
     network.to(_device(), memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     average = copy.deepcopy(network).eval()
-    optimiser = Optimiser(network.named_parameters())
+    precision = torch.bfloat16 if _has_bfloat16() else torch.float32
+    optimiser = Optimiser(network.named_parameters(), precision)
     run, first = runs[-1], runs[-1].done
     recent: list[dict[str, Tensor]] = []
     saved, clock = time.monotonic(), time.process_time()

@@ -12,7 +12,7 @@ WEIGHT_DECAY = 0.05
 def _orthogonal(matrix: Tensor) -> Tensor:
     """Push every singular value towards one, by a quintic Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix).bfloat16()
+    x = matrix.T if tall else matrix
     x = x / (x.norm() + 1e-7)
     for _ in range(4):
         gram = x @ x.T
@@ -23,7 +23,10 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 class Optimiser:
     """Muon for the hidden layers' matrices; Adam for heads, biases and norms."""
 
-    def __init__(self, parameters: Iterable[tuple[str, nn.Parameter]]) -> None:
+    def __init__(
+        self, parameters: Iterable[tuple[str, nn.Parameter]], precision: torch.dtype
+    ) -> None:
+        self.precision = precision  # of the orthogonalising; emulated bfloat16 is very slow
         self.velocities: dict[Tensor, Tensor] = {}
         others = []
         for name, parameter in parameters:
@@ -40,7 +43,7 @@ class Optimiser:
         for weight, velocity in self.velocities.items():
             assert weight.grad is not None
             velocity.lerp_(weight.grad, 1 - MOMENTUM)
-            update = _orthogonal(weight.grad.lerp(velocity, MOMENTUM).flatten(1))
+            update = _orthogonal(weight.grad.lerp(velocity, MOMENTUM).flatten(1).to(self.precision))
             size = 0.2 * max(update.shape) ** 0.5  # that of an Adam update, so one rate serves both
             weight.mul_(1 - rate * WEIGHT_DECAY).sub_(
                 update.reshape(weight.shape), alpha=rate * size
