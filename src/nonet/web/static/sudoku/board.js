@@ -41,13 +41,16 @@ function write(digit) {
   if (!digit || (digit === there && !inDoubt)) content = {};
   else if (pen === "marks") {
     const mark = Number(digit);
-    content = { marks: held.includes(mark) ? held.filter((m) => m !== mark) : [...held, mark].sort() };
+    content = {
+      marks: held.includes(mark) ? held.filter((m) => m !== mark) : [...held, mark].sort(),
+    };
   }
   play(holding(game, selected, content));
 }
 
 function onKey(event) {
-  if ($("#play").hidden || $("dialog[open]") || event.altKey || event.target.matches("select")) return;
+  if ($("#play").hidden || $("dialog[open]") || event.altKey || event.target.matches("select"))
+    return;
   const key = event.key.toLowerCase();
   const onBoard = event.target.closest("#board") || event.target.matches("body, h1");
   if (event.ctrlKey || event.metaKey) {
@@ -68,9 +71,13 @@ function onKey(event) {
 
 export function buildBoard(selectionChanged) {
   onSelect = selectionChanged;
-  const rows = NINE.map((row) => element("div", { role: "row" }, ...cells.slice(9 * row, 9 * row + 9)));
+  const rows = NINE.map((row) =>
+    element("div", { role: "row" }, ...cells.slice(9 * row, 9 * row + 9)),
+  );
   $("#board").append(...rows);
-  $("#digits").append(...NINE.map((i) => element("button", { onclick: () => write(`${i + 1}`) }, `${i + 1}`)));
+  $("#digits").append(
+    ...NINE.map((i) => element("button", { onclick: () => write(`${i + 1}`) }, `${i + 1}`)),
+  );
   $("#erase").onclick = () => write();
   $("#undo").onclick = undo;
   $("#redo").onclick = redo;
@@ -88,14 +95,17 @@ export function drawBoard({ solution, mistakes = [], blamed = [] }) {
     const [row, column] = [name[1], name[3]];
     const digit = digitAt(cell) || solution?.[cell];
     const marks = (!digit && game.marks[name]) || [];
-    const role = game.givens[cell] !== "." ? "given" : digitAt(cell) ? "entry" : digit && "solution";
+    const role =
+      game.givens[cell] !== "." ? "given" : digitAt(cell) ? "entry" : digit && "solution";
     const [flag, badge] =
       (mistakes.includes(name) && ["wrong", solution?.[cell] ?? "!"]) ||
       (blamed.includes(name) && ["clashing", "!"]) ||
       (corrected.includes(cell) && ["corrected", "✱"]) ||
       (game.uncertain.includes(name) && ["doubtful", "?"]) ||
       [];
-    const inLine = selected !== null && [nameOf(selected)[1] === row, nameOf(selected)[3] === column].includes(true);
+    const inLine =
+      selected !== null &&
+      [nameOf(selected)[1] === row, nameOf(selected)[3] === column].includes(true);
     const twin = selected !== null && digitAt(cell) && digitAt(cell) === digitAt(selected);
     box.className = [role, flag, inLine && "in-line", twin && "twin"].filter(Boolean).join(" ");
     box.replaceChildren(
@@ -103,9 +113,15 @@ export function drawBoard({ solution, mistakes = [], blamed = [] }) {
       ...marks.map((mark) => element("i", { class: `mark m${mark}` }, mark)),
       badge ? element("b", { class: "badge" }, badge) : "",
     );
-    const content = digit ? `${role} ${digit}` : marks.length ? `marks ${marks.join(" ")}` : "empty";
+    const content = digit
+      ? `${role} ${digit}`
+      : marks.length
+        ? `marks ${marks.join(" ")}`
+        : "empty";
     const right = flag === "wrong" && solution && `should be ${badge}`;
-    box.ariaLabel = [`Row ${row}, column ${column}`, content, flag, right].filter(Boolean).join(", ");
+    box.ariaLabel = [`Row ${row}, column ${column}`, content, flag, right]
+      .filter(Boolean)
+      .join(", ");
     box.ariaSelected = cell === selected;
     box.tabIndex = cell === (selected ?? 0) ? 0 : -1;
   });

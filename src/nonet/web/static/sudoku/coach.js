@@ -1,7 +1,7 @@
 // Check, Hint, Reveal cell, Solve and Difficulty: asking the server, and wording its answers.
 // A note is {text, tone, action}, and an action is [label, function].
 
-import { post, sentence, toast } from "../common.js";
+import { $, post, sentence, toast } from "../common.js";
 import { select, selected } from "./board.js";
 import { cellOf, confirmed, game, holding, nameOf, play } from "./game.js";
 
@@ -18,13 +18,18 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const puzzleOf = (of) => JSON.stringify(of && [of.givens, of.variant, of.status, of.uncertain]);
 
 function ask(question, depth = 3) {
-  return post(`/app/ask/${question}?${new URLSearchParams({ variant: game.variant, depth })}`, game);
+  return post(
+    `/app/ask/${question}?${new URLSearchParams({ variant: game.variant, depth })}`,
+    game,
+  );
 }
 
 /** The record, or null if it failed, or if the board or the question has changed meanwhile. */
 async function consult(question, depth) {
   const [mine, asked] = [++latest, game];
+  $("#note").classList.add("thinking");
   const record = await ask(question, depth).catch((error) => toast(error.message));
+  if (mine === latest) $("#note").classList.remove("thinking");
   if (!record || mine !== latest || asked !== game) return null;
   if (record.status === "solved") return record;
   answer = { question: "refused", record };
@@ -67,7 +72,8 @@ export function hint() {
 
 export async function reveal() {
   const cell = selected;
-  if (cell === null || game.givens[cell] !== ".") return toast("Select a cell to reveal, other than a given.");
+  if (cell === null || game.givens[cell] !== ".")
+    return toast("Select a cell to reveal, other than a given.");
   const record = await consult("solve");
   if (!record) return;
   play(holding(game, cell, { entry: record.solution[cell] }));
@@ -90,7 +96,8 @@ function apply(steps) {
       const marks = next.marks[name]?.filter((mark) => mark !== digit);
       if (marks) next = holding(next, cellOf(name), { marks });
     }
-    for (const [name, digit] of placements) next = holding(next, cellOf(name), { entry: `${digit}` });
+    for (const [name, digit] of placements)
+      next = holding(next, cellOf(name), { entry: `${digit}` });
   }
   play(next);
 }
@@ -112,15 +119,21 @@ function checkNote(record) {
 
 function hintNote({ record, depth }) {
   const { steps } = record;
-  if (record.mistakes.length) return { ...mistakesNote(record), text: `First fix ${record.mistakes.join(", ")}.` };
+  if (record.mistakes.length)
+    return { ...mistakesNote(record), text: `First fix ${record.mistakes.join(", ")}.` };
   if (!steps.length) return { text: "There is nothing left to do.", tone: "good" };
-  const text = steps.map((step, i) => (steps.length > 1 ? `${i + 1}. ` : "") + step.text).join("\n");
+  const text = steps
+    .map((step, i) => (steps.length > 1 ? `${i + 1}. ` : "") + step.text)
+    .join("\n");
   return { text, symbol: "hint", action: depth === 3 && ["Apply", () => apply(steps)] };
 }
 
 function ratingNote({ level, rating, techniques }) {
   const needs = Object.keys(techniques).join(", ") || "nothing";
-  return { text: sentence(`${level}, rated ${rating.toFixed(1)}. It needs: ${needs}`), symbol: "gauge" };
+  return {
+    text: sentence(`${level}, rated ${rating.toFixed(1)}. It needs: ${needs}`),
+    symbol: "gauge",
+  };
 }
 
 const review = () => select(cellOf(game.uncertain[0]), { focus: true });
@@ -130,7 +143,8 @@ function doubtNote() {
   const words = (digit) => (digit === "." ? "empty" : digit);
   const correction = game.corrections.find(({ cell }) => cell === name);
   const [given, entry] = [game.givens[selected], game.entries[selected]];
-  const content = given !== "." ? `a given ${given}` : entry !== "." ? `an entry, ${entry}` : "empty";
+  const content =
+    given !== "." ? `a given ${given}` : entry !== "." ? `an entry, ${entry}` : "empty";
   const text = correction
     ? `This looked ${correction.seen === "." ? "empty" : `like ${correction.seen}`}; the rules make it ${words(correction.read)}.`
     : `Is this ${content}? If not, put it right.`;
@@ -145,28 +159,48 @@ function doubtNote() {
 function troubleNote({ status, message }) {
   const givens = game.givens.replaceAll(".", "").length;
   if (status === "unsure" && !game.uncertain.length) {
-    const text = "This reading is not certain. Compare the board with the picture, then confirm it.";
+    const text =
+      "This reading is not certain. Compare the board with the picture, then confirm it.";
     return { text, tone: "warn", action: ["Confirm", () => play({ ...game, status: null })] };
   }
   const action = game.uncertain.length > 0 && ["Review", review];
   if (status === "unsure") {
-    return { text: `The answer depends on ${plural(game.uncertain.length, "doubtful cell")}.`, tone: "warn", action };
+    return {
+      text: `The answer depends on ${plural(game.uncertain.length, "doubtful cell")}.`,
+      tone: "warn",
+      action,
+    };
   }
   if (status === "many_solutions" && !answer && !action && !game.status) {
-    return { text: givens ? `${plural(givens, "given")} so far: not yet enough for one answer.` : "Select a cell, and type the puzzle's digits." };
+    return {
+      text: givens
+        ? `${plural(givens, "given")} so far: not yet enough for one answer.`
+        : "Select a cell, and type the puzzle's digits.",
+    };
   }
   const problem = status === "no_solution" ? "No solution" : "More than one solution";
-  return { text: `${problem}: ${message}.`, tone: status === "no_solution" ? "bad" : "warn", action };
+  return {
+    text: `${problem}: ${message}.`,
+    tone: status === "no_solution" ? "bad" : "warn",
+    action,
+  };
 }
 
 /** The one thing most worth saying now. */
 export function note() {
   switch (answer?.question) {
-    case "check": return checkNote(answer.record);
-    case "hint": return hintNote(answer);
-    case "rate": return ratingNote(answer.record);
-    case "reveal": return { text: answer.text, symbol: "eye" };
-    case "solve": return answer.record.mistakes.length ? mistakesNote(answer.record) : { text: "Solved. This is the only solution.", tone: "good" };
+    case "check":
+      return checkNote(answer.record);
+    case "hint":
+      return hintNote(answer);
+    case "rate":
+      return ratingNote(answer.record);
+    case "reveal":
+      return { text: answer.text, symbol: "eye" };
+    case "solve":
+      return answer.record.mistakes.length
+        ? mistakesNote(answer.record)
+        : { text: "Solved. This is the only solution.", tone: "good" };
   }
   if (selected !== null && game.uncertain.includes(nameOf(selected))) return doubtNote();
   const record = answer?.record ?? verdict;
@@ -181,5 +215,10 @@ export function note() {
 
 /** Selecting a doubtful cell, or Review, brings its question back in place of any answer. */
 export function selectionChanged() {
-  if (selected !== null && game.uncertain.includes(nameOf(selected)) && answer?.question !== "solve") answer = null;
+  if (
+    selected !== null &&
+    game.uncertain.includes(nameOf(selected)) &&
+    answer?.question !== "solve"
+  )
+    answer = null;
 }

@@ -4,7 +4,12 @@ import { $, element, icon } from "../common.js";
 
 const NAMES = ["Top left", "Top right", "Bottom right", "Bottom left"];
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const START = [[0.15, 0.15], [0.85, 0.15], [0.85, 0.85], [0.15, 0.85]];
+const START = [
+  [0.15, 0.15],
+  [0.85, 0.15],
+  [0.85, 0.85],
+  [0.15, 0.85],
+];
 
 const dialog = $("#corners");
 const stage = $(".stage", dialog);
@@ -13,7 +18,8 @@ let places; // as shares of the picture's width and height
 function move(corner, place) {
   const [x, y] = (places[corner] = place.map((share) => Math.min(Math.max(share, 0), 1)));
   Object.assign(handles[corner].style, { left: `${100 * x}%`, top: `${100 * y}%` });
-  handles[corner].ariaLabel = `${NAMES[corner]} corner, ${Math.round(100 * x)}% across, ${Math.round(100 * y)}% down`;
+  handles[corner].ariaLabel =
+    `${NAMES[corner]} corner, ${Math.round(100 * x)}% across, ${Math.round(100 * y)}% down`;
   $("polygon", dialog).setAttribute("points", places.join(" "));
 }
 
@@ -29,7 +35,10 @@ const handles = NAMES.map((_, corner) =>
     onkeydown(event) {
       if (!(event.key in STEPS)) return;
       const stride = event.shiftKey ? 0.05 : 0.005;
-      move(corner, places[corner].map((share, axis) => share + stride * STEPS[event.key][axis]));
+      move(
+        corner,
+        places[corner].map((share, axis) => share + stride * STEPS[event.key][axis]),
+      );
       event.preventDefault();
     },
   }),

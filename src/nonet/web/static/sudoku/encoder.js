@@ -8,7 +8,9 @@ async function encode({ frame, width, height }) {
   Object.assign(pen.canvas, { width, height });
   pen.drawImage(frame, 0, 0, width, height);
   frame.close();
-  const jpeg = await (await pen.canvas.convertToBlob({ type: "image/jpeg", quality: 0.8 })).arrayBuffer();
+  const jpeg = await (
+    await pen.canvas.convertToBlob({ type: "image/jpeg", quality: 0.8 })
+  ).arrayBuffer();
   const bitmap = pen.canvas.transferToImageBitmap();
   postMessage({ jpeg, bitmap }, [jpeg, bitmap]);
 }

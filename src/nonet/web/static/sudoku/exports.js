@@ -30,7 +30,8 @@ const FORMS = {
 const dialog = $("#exports");
 const tool = (symbol, label, onclick) =>
   element("button", { class: "plain", "aria-label": label, title: label, onclick }, icon(symbol));
-const caption = (name, detail) => element("span", {}, name, element("small", { class: "muted" }, detail));
+const caption = (name, detail) =>
+  element("span", {}, name, element("small", { class: "muted" }, detail));
 
 function item({ format, text, dropped }) {
   const [name, suffix] = FORMS[format] ?? [format, "txt"];
@@ -40,7 +41,10 @@ function item({ format, text, dropped }) {
     return element("li", {}, element("a", link, caption(name, loss), icon("outside")));
   }
   const copy = async ({ currentTarget }) => {
-    const copied = await navigator.clipboard.writeText(text).then(() => true, () => false);
+    const copied = await navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
     currentTarget.replaceChildren(icon(copied ? "check" : "close"));
     currentTarget.ariaLabel = `${copied ? "Copied" : "The browser would not copy"} ${name}`;
   };
@@ -49,7 +53,9 @@ function item({ format, text, dropped }) {
     {},
     caption(name, `.${suffix}${loss && ` · ${loss}`}`),
     tool("copy", `Copy ${name}`, copy),
-    tool("download", `Download ${name}`, () => download(`sudoku.${suffix}`, new Blob([`${text}\n`]))),
+    tool("download", `Download ${name}`, () =>
+      download(`sudoku.${suffix}`, new Blob([`${text}\n`])),
+    ),
   );
 }
 
@@ -60,13 +66,22 @@ export async function offerExports(verdict) {
   const photo = photoOf(game);
   if (photo) {
     const save = async () => download("sudoku.jpg", await photoFile(photo));
-    items.unshift(element("li", {}, caption("The picture", ".jpg · with whatever is drawn on it"), tool("download", "Download the picture", save)));
+    items.unshift(
+      element(
+        "li",
+        {},
+        caption("The picture", ".jpg · with whatever is drawn on it"),
+        tool("download", "Download the picture", save),
+      ),
+    );
   }
   $(".links", dialog).replaceChildren(...items.filter((made) => $("a", made)));
   $(".files", dialog).replaceChildren(...items.filter((made) => !$("a", made)));
   const caution =
     (game.uncertain.length && "Some cells are not confirmed yet, and may be misread.") ||
-    (verdict && verdict.status !== "solved" && "This is not yet a puzzle with one sure solution.") ||
+    (verdict &&
+      verdict.status !== "solved" &&
+      "This is not yet a puzzle with one sure solution.") ||
     (game.variant !== "classic" && `No form carries the ${game.variant} rules.`);
   $(".notice", dialog).replaceChildren(icon("warning"), caution || "");
   $(".notice", dialog).hidden = !caution;

@@ -7,19 +7,34 @@ import { borderOf, drawFilm, drawLines, film } from "./canvas.js";
 const LONG_SIDE = 960; // pixels of a frame as sent
 const MOST_IN_FLIGHT = 3; // one being encoded, one on its way and one being read; more only add delay
 
-const DENIED = ["The camera is blocked", "Allow this site to use it, in the browser's settings or beside the address, and try again."];
+const DENIED = [
+  "The camera is blocked",
+  "Allow this site to use it, in the browser's settings or beside the address, and try again.",
+];
 const MISSING = ["No camera was found", "Connect one, or close this and choose a photo instead."];
-const TOO_OLD = ["This browser cannot show live video here", "Update it, or close this and take a photo instead."];
+const TOO_OLD = [
+  "This browser cannot show live video here",
+  "Update it, or close this and take a photo instead.",
+];
 const FAULTS = {
   NotAllowedError: DENIED,
   SecurityError: DENIED,
   NotFoundError: MISSING,
   OverconstrainedError: MISSING,
-  NotReadableError: ["The camera is busy", "Close any other program that is using it, and try again."],
+  NotReadableError: [
+    "The camera is busy",
+    "Close any other program that is using it, and try again.",
+  ],
 };
 
 const dialog = $("#live");
-const [video, canvas, cameras, fault, status] = ["video", "canvas", "select", ".fault", "footer p"].map((part) => $(part, dialog));
+const [video, canvas, cameras, fault, status] = [
+  "video",
+  "canvas",
+  "select",
+  ".fault",
+  "footer p",
+].map((part) => $(part, dialog));
 const mode = () => $(":checked", $("footer", dialog)).value;
 let session = null;
 
@@ -58,14 +73,20 @@ class Session {
     Object.assign(this, { stream, onFrozen, socket: socket("/app/live") });
     this.socket.onopen = () => this.socket.send(mode());
     // In turn, since a new drawing takes a moment to decode.
-    this.socket.onmessage = ({ data }) => (this.replies = this.replies.then(() => this.receive(JSON.parse(data))));
-    this.socket.onclose = ({ reason }) => fail("The connection was lost", sentence(reason || "Is nonet still running on the computer?"));
+    this.socket.onmessage = ({ data }) =>
+      (this.replies = this.replies.then(() => this.receive(JSON.parse(data))));
+    this.socket.onclose = ({ reason }) =>
+      fail(
+        "The connection was lost",
+        sentence(reason || "Is nonet still running on the computer?"),
+      );
     this.encoder.onmessage = ({ data }) => {
       this.sent.push(data);
       this.socket.send(data.jpeg);
     };
     this.encoder.onerror = () => fail(...TOO_OLD);
-    stream.getVideoTracks()[0].onended = () => fail("The camera stopped", "It may have been unplugged.");
+    stream.getVideoTracks()[0].onended = () =>
+      fail("The camera stopped", "It may have been unplugged.");
     this.awaitFrame();
   }
 
@@ -73,7 +94,8 @@ class Session {
     video.cancelVideoFrameCallback(this.request);
     this.encoder.terminate();
     this.socket.onclose = this.socket.onmessage = this.encoder.onmessage = null;
-    if (this.socket.readyState === WebSocket.CONNECTING) this.socket.onopen = () => this.socket.close();
+    if (this.socket.readyState === WebSocket.CONNECTING)
+      this.socket.onopen = () => this.socket.close();
     else this.socket.close();
     for (const track of this.stream.getTracks()) track.stop();
   }
@@ -85,9 +107,12 @@ class Session {
   awaitFrame() {
     this.request = video.requestVideoFrameCallback(() => {
       this.awaitFrame();
-      if (this.socket.readyState !== WebSocket.OPEN || this.taken - this.answered >= MOST_IN_FLIGHT) return;
+      if (this.socket.readyState !== WebSocket.OPEN || this.taken - this.answered >= MOST_IN_FLIGHT)
+        return;
       const scale = Math.min(1, LONG_SIDE / Math.max(video.videoWidth, video.videoHeight));
-      const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(scale * side));
+      const [width, height] = [video.videoWidth, video.videoHeight].map((side) =>
+        Math.round(scale * side),
+      );
       const frame = new VideoFrame(video);
       this.encoder.postMessage({ frame, width, height }, [frame]);
       this.taken++;
@@ -95,7 +120,8 @@ class Session {
   }
 
   async receive(reply) {
-    if (reply.frozen) return session === this && this.onFrozen(reply.frozen, new Blob([this.shown.jpeg]));
+    if (reply.frozen)
+      return session === this && this.onFrozen(reply.frozen, new Blob([this.shown.jpeg]));
     if (reply.record) this.told = { ...reply, sheet: await film(reply.drawing) };
     if (session !== this) return;
     for (; this.answered < reply.frame; this.answered++) {
@@ -112,10 +138,17 @@ class Session {
 
   draw(lattice, withAnswer) {
     const { width, height } = this.shown.bitmap;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const pen = canvas.getContext("2d", { alpha: false });
     pen.drawImage(this.shown.bitmap, 0, 0);
-    drawLines(pen, lattice, borderOf(lattice), this.told.record.status === "solved" ? "#3552e0" : "#ffc94d", 0.09);
+    drawLines(
+      pen,
+      lattice,
+      borderOf(lattice),
+      this.told.record.status === "solved" ? "#3552e0" : "#ffc94d",
+      0.09,
+    );
     if (withAnswer && mode() !== "read") drawFilm(pen, this.told.sheet, lattice);
   }
 }
@@ -135,28 +168,45 @@ async function startCamera(onFrozen, deviceId) {
   const mine = attempt;
   fault.hidden = true;
   if (!navigator.mediaDevices) {
-    return fail("This address cannot use a camera", "Browsers allow one only on localhost or HTTPS. Start nonet with: nonet serve --lan");
+    return fail(
+      "This address cannot use a camera",
+      "Browsers allow one only on localhost or HTTPS. Start nonet with: nonet serve --lan",
+    );
   }
   if (!window.VideoFrame || !video.requestVideoFrameCallback) return fail(...TOO_OLD);
   say("Starting the camera…");
   const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: { ...which, width: LONG_SIDE, height: (LONG_SIDE * 9) / 16, frameRate: 30 } });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      video: { ...which, width: LONG_SIDE, height: (LONG_SIDE * 9) / 16, frameRate: 30 },
+    });
     if (mine !== attempt) return stream.getTracks().forEach((track) => track.stop());
     video.srcObject = stream;
     session = new Session(stream, onFrozen);
     await video.play();
     await listCameras(stream.getVideoTracks()[0].getSettings().deviceId);
   } catch (error) {
-    if (mine === attempt) fail(...(FAULTS[error.name] ?? ["The camera did not start", sentence(error.message || error.name)]));
+    if (mine === attempt)
+      fail(
+        ...(FAULTS[error.name] ?? [
+          "The camera did not start",
+          sentence(error.message || error.name),
+        ]),
+      );
   }
 }
 
 async function listCameras(current) {
-  const devices = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const devices = (await navigator.mediaDevices.enumerateDevices()).filter(
+    ({ kind }) => kind === "videoinput",
+  );
   cameras.replaceChildren(
     ...devices.map(({ deviceId, label }, i) =>
-      element("option", { value: deviceId, selected: deviceId === current }, label || `Camera ${i + 1}`),
+      element(
+        "option",
+        { value: deviceId, selected: deviceId === current },
+        label || `Camera ${i + 1}`,
+      ),
     ),
   );
   cameras.hidden = devices.length < 2;

@@ -64,7 +64,9 @@ function leaveLive() {
 for (const holder of $$("[data-icon]")) holder.prepend(icon(holder.dataset.icon));
 for (const sheet of $$("dialog.sheet")) {
   const onclick = () => sheet.close();
-  $("header", sheet).append(element("button", { class: "plain", "aria-label": "Close", onclick }, icon("close")));
+  $("header", sheet).append(
+    element("button", { class: "plain", "aria-label": "Close", onclick }, icon("close")),
+  );
   sheet.onpointerdown = ({ target }) => target === sheet && sheet.close(); // its backdrop
 }
 

@@ -35,7 +35,9 @@ function frame(target, photo, image) {
   const side = Math.max(span, Math.min(1.14 * span, photo.width, photo.height));
   const [x, y] = extents.map(([low, high], axis) => {
     const length = [photo.width, photo.height][axis];
-    return side > length ? length / 2 : Math.min(Math.max((low + high) / 2, side / 2), length - side / 2);
+    return side > length
+      ? length / 2
+      : Math.min(Math.max((low + high) / 2, side / 2), length - side / 2);
   });
   const [a, b] = quad(photo.lattice, 0, 0, 9);
   const quarters = Math.round(Math.atan2(b[1] - a[1], b[0] - a[0]) / (Math.PI / 2));
@@ -73,7 +75,9 @@ export async function drawPhoto(photo, svg, cell) {
   const pitch = flat.width / (9 + 2 * FLAT_MARGIN);
   const [left, top] = [cell % 9, Math.floor(cell / 9)].map((i) => (i + FLAT_MARGIN - 0.1) * pitch);
   const crop = $("#crop");
-  crop.getContext("2d").drawImage(flat, left, top, 1.2 * pitch, 1.2 * pitch, 0, 0, crop.width, crop.height);
+  crop
+    .getContext("2d")
+    .drawImage(flat, left, top, 1.2 * pitch, 1.2 * pitch, 0, 0, crop.width, crop.height);
   crop.ariaLabel = `${nameOf(cell)} in your picture`;
 }
 
@@ -100,8 +104,20 @@ export async function explain(photo) {
   const pen = await paint($("#insight canvas"), photo, null);
   const { lattice } = photo;
   drawLines(pen, lattice, linesOf(lattice), "#00e0ff", 0.035);
-  drawLines(pen, lattice, lattice.flat().map((point) => [point, point]), "#0b1a66", 0.2);
-  drawLines(pen, lattice, lattice.flat().map((point) => [point, point]), "#ffe14d", 0.13);
+  drawLines(
+    pen,
+    lattice,
+    lattice.flat().map((point) => [point, point]),
+    "#0b1a66",
+    0.2,
+  );
+  drawLines(
+    pen,
+    lattice,
+    lattice.flat().map((point) => [point, point]),
+    "#ffe14d",
+    0.13,
+  );
   $("#insight img").src = photo.flat;
   const cells = photo.confidence.map((confidence, cell) =>
     element(
@@ -111,7 +127,9 @@ export async function explain(photo) {
       ` ${Math.floor(100 * confidence)}%`,
     ),
   );
-  const rows = lattice.slice(1).map((_, row) => element("tr", {}, ...cells.slice(9 * row, 9 * row + 9)));
+  const rows = lattice
+    .slice(1)
+    .map((_, row) => element("tr", {}, ...cells.slice(9 * row, 9 * row + 9)));
   $("#insight table").replaceChildren(...rows);
   $("#insight").showModal();
 }

@@ -47,7 +47,15 @@ function draw() {
   $("#variant").value = game.variant;
   $("#undo").disabled = !past.length;
   $("#redo").disabled = !future.length;
-  label("#hint", answer?.question === "hint" && answer.depth < 3 && !mistakes.length && answer.record.steps.length ? "Tell me more" : "Hint");
+  label(
+    "#hint",
+    answer?.question === "hint" &&
+      answer.depth < 3 &&
+      !mistakes.length &&
+      answer.record.steps.length
+      ? "Tell me more"
+      : "Hint",
+  );
   $("#solve").classList.toggle("showing", answer?.question === "solve");
   label("#solve", answer?.question === "solve" ? "Hide" : "Solve");
   label("#rate", rating ? `${rating.level} ${rating.rating.toFixed(1)}` : "Difficulty");
@@ -69,7 +77,8 @@ export function buildPlay() {
     draw();
   });
   coach.onAnswer(draw);
-  for (const name of ["check", "hint", "reveal", "solve", "rate"]) $(`#${name}`).onclick = coach[name];
+  for (const name of ["check", "hint", "reveal", "solve", "rate"])
+    $(`#${name}`).onclick = coach[name];
   $("#export").onclick = () => offerExports(coach.verdict);
   $("#explain").onclick = () => explain(photoOf(game));
   $("#adjust").onclick = adjustCorners;

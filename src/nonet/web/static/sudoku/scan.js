@@ -50,7 +50,12 @@ function begin(file, name, grids) {
   const buttons = grids.map((grid, i) => {
     const label = grid.record.page ? `${i + 1} · p. ${grid.record.page}` : `Grid ${i + 1}`;
     const thumbnail = drawThumbnail(element("canvas", { "aria-hidden": "true" }), grid.game);
-    return element("button", { onclick: () => pick(grid).catch((e) => toast(e.message)) }, thumbnail, label);
+    return element(
+      "button",
+      { onclick: () => pick(grid).catch((e) => toast(e.message)) },
+      thumbnail,
+      label,
+    );
   });
   $("#picker").replaceChildren(...buttons);
   play(grids[0].game);
@@ -96,7 +101,9 @@ function mark(file, name, picture, { page, corners }, place = (grid) => [grid]) 
 /** A grid that was missed joins the others, in front. */
 export function adjustCorners() {
   const { file, name, grids } = source;
-  mark(file, name, photoOf(game), current().record, (grid) => (grids.length > 1 ? [grid, ...grids] : [grid]));
+  mark(file, name, photoOf(game), current().record, (grid) =>
+    grids.length > 1 ? [grid, ...grids] : [grid],
+  );
 }
 
 /** Put what the server saw on the board. Throws if there is nothing to put. */
@@ -104,8 +111,15 @@ export function receive({ grids, photo }, file, name) {
   const found = grids.filter((record) => record.givens);
   const fault = grids.find((record) => !record.givens);
   if (found.length) {
-    begin(file, name, found.map((record) => gridOf(name, record, photo)));
-    if (fault) toast(`${grids.length - found.length} of ${grids.length} could not be read: ${fault.message}`);
+    begin(
+      file,
+      name,
+      found.map((record) => gridOf(name, record, photo)),
+    );
+    if (fault)
+      toast(
+        `${grids.length - found.length} of ${grids.length} could not be read: ${fault.message}`,
+      );
   } else if (photo && fault.status !== "error") mark(file, name, photo, {});
   else throw new Error(sentence(fault.message));
 }

@@ -38,7 +38,9 @@ export function loadGame() {
   try {
     const game = parse(localStorage.getItem(usableKey()));
     if (!game && usableKey() !== KEY) {
-      toast("A saved puzzle is damaged, or from another version of nonet. It has been left as it is.");
+      toast(
+        "A saved puzzle is damaged, or from another version of nonet. It has been left as it is.",
+      );
     }
     return game;
   } catch {
