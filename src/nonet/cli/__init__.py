@@ -8,7 +8,9 @@ import warnings
 def main() -> None:
     # NumPy's matrices here are tiny; its threads would only slow the start and defy --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    warnings.filterwarnings("ignore", module="PIL")  # a record says whatever matters of a picture
+    # A record says whatever matters of a damaged file.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    warnings.filterwarnings("ignore", module="PIL")
     from nonet.cli.app import app
 
     try:

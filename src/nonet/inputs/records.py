@@ -90,7 +90,8 @@ class Earlier:
                 if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
                     break  # a crash cut it short
                 try:
-                    self._note(json.loads(line))
+                    if line.strip():
+                        self._note(json.loads(line))
                 except (ValueError, KeyError, TypeError, RecursionError):
                     raise ValueError(
                         f"line {number} of {path} is not one of nonet's records"

@@ -74,7 +74,6 @@ def check_size(width: int, height: int) -> None:
 def _frames(stream: BinaryIO, options: Options) -> Iterator[tuple[float, Callable[[], Array]]]:
     """Each frame's time in seconds, and a function for its RGB pixels as displayed."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # the record names the fault
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
     # Given a name instead of a stream, FFmpeg could take it for an address or a pattern.
     settings = [cv2.CAP_PROP_N_THREADS, 1] if options.jobs else []
     capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, settings)  # type: ignore[call-overload]
