@@ -24,7 +24,7 @@ from nonet.lattice import Lattice
 from nonet.training.digit_sets import mnist
 from nonet.training.labels import Label, read_labels
 from nonet.training.metrics import accuracy, confusion, macro_f1
-from nonet.training.photos import digits_of, labelled_lattice
+from nonet.training.photos import labelled_lattice
 from nonet.vision.cells import crops, read_cells
 from nonet.vision.picture import Picture, limit_threads
 from nonet.vision.reader import read_picture
@@ -49,9 +49,7 @@ def cases(group: str) -> list[Case]:
         label for name in GROUPS[group] for label in read_labels(DATA / "pictures/dev" / name)
     ]
     firsts = [(label, picture := label.picture(), read_picture(picture)[0]) for label in labels]
-    return [
-        Case(label, p, first.lattice, digits_of(first.position.grid)) for label, p, first in firsts
-    ]
+    return [Case(label, p, first.lattice, first.position.grid.array) for label, p, first in firsts]
 
 
 def seen(case: Case, lattice: Lattice | None = None) -> np.ndarray:
@@ -90,7 +88,7 @@ def tutorials() -> Iterator[tuple[str, Method]]:
     for label in (label for folder in folders for label in read_labels(folder)):
         if lattice := labelled_lattice(picture := label.picture(), label):
             boards.append(crops(picture, lattice, cells.VIEW))
-            digits.append(digits_of(label.digits))
+            digits.append(label.digits.array)
     samples = mnist(DATA / "digits", "train")
     scans = np.array([sample.shape * (sample.digit > 0) for sample in samples]) / 255  # 0 is blank
     scan_digits = np.array([sample.digit for sample in samples])
@@ -144,7 +142,7 @@ def main() -> None:
     for name, method in parts[sys.argv[1]](*sys.argv[2:]):
         row = [name]
         for group in GROUPS:
-            truth = np.array([digits_of(case.label.digits) for case in cases(group)])
+            truth = np.array([case.label.digits.array for case in cases(group)])
             guess = np.array([method(case) for case in cases(group)])
             counts, boards = confusion(truth, guess), (truth == guess).all(1).mean()
             row += [f"{accuracy(counts):.2%}", f"{boards:.1%}", f"{macro_f1(counts):.4f}"]

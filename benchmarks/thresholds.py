@@ -16,7 +16,7 @@ from synthetic import boards
 
 from nonet.lattice import Lattice
 from nonet.training.labels import Label, read_labels
-from nonet.training.photos import digits_of, labelled_lattice
+from nonet.training.photos import labelled_lattice
 from nonet.training.plots import plot_reliability
 from nonet.vision.cells import read_cells, read_closely
 from nonet.vision.picture import Picture, limit_threads
@@ -45,8 +45,8 @@ def main() -> None:
         seen, truth, entered = [], [], []
         for picture, lattice, label in cases:
             seen.append(read_closely(picture, read_cells(picture, lattice)).content[:, :10])
-            truth.append(digits_of(label.digits))
-            entered.append(truth[-1] != digits_of(label.givens or label.digits))
+            truth.append(label.digits.array)
+            entered.append(truth[-1] != (label.givens or label.digits).array)
         seen, truth, entered = map(np.concatenate, (seen, truth, entered))
         curves[name] = seen.max(1), seen.argmax(1) == truth
 

@@ -8,7 +8,7 @@ import nonet
 LAYERS = [
     "__main__ __init__", "cli", "web", "api", "training", "digits", "inputs", "vision", "render",
     "generator", "coach annealing", "formats", "solver", "known result",
-    "lattice probability compiled likeliest", "puzzle arrays files",
+    "lattice probability compiled likeliest", "puzzle arrays files cores",
 ]  # fmt: skip
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 # Result.export, and how positions, results and steps draw themselves in a notebook.

@@ -8,7 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import combinations
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+if TYPE_CHECKING:
+    from nonet.arrays import Array
 
 Cell = int  # 0 to 80, row by row
 CELLS = range(81)
@@ -122,12 +125,20 @@ class Grid(str):
     @classmethod
     def of(cls, digits: Iterable[int]) -> Self:
         """The grid of 81 numbers, 0 for empty."""
-        return cls(bytes(map(int, digits)).translate(_TO_TEXT).decode())
+        numbers = digits if isinstance(digits, bytes) else bytes(map(int, digits))
+        return cls(numbers.translate(_TO_TEXT).decode())
 
     @property
     def digits(self) -> bytes:
         """81 numbers, 0 for empty."""
         return self.encode().translate(_TO_DIGITS)
+
+    @property
+    def array(self) -> Array:
+        """(81,) uint8, 0 for empty."""
+        import numpy as np
+
+        return np.frombuffer(bytearray(self.digits), np.uint8)
 
     @property
     def rows(self) -> list[list[int]]:
@@ -155,6 +166,8 @@ class Position:
     @property
     def grid(self) -> Grid:
         """Givens and entries together."""
+        if self.entries == EMPTY:
+            return self.givens
         return Grid.of(map(max, self.givens.digits, self.entries.digits))
 
     def _repr_svg_(self) -> str:

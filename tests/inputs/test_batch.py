@@ -103,7 +103,10 @@ def test_a_full_disk_leaves_whole_records(tmp_path, redirected):
 def test_an_interrupted_run_leaves_whole_records(tmp_path, newspaper):
     names = copies(tmp_path / "many", newspaper, 400)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen([*NONET, "solve", "--json", tmp_path], **pipes) as process:
+    # A background job, as the tests may be, passes on its deafness to Ctrl-C.
+    hearing = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    program = [sys.executable, "-c", f"{hearing}; from nonet.cli import main; main()"]
+    with subprocess.Popen([*program, "solve", "--json", tmp_path], **pipes) as process:
         first = process.stdout.readline()
         process.send_signal(signal.SIGINT)
         rest, errors = process.communicate()

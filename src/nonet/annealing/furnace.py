@@ -73,7 +73,7 @@ class Furnace:
 
     def boards(self, activity: Array) -> Array:
         """(..., neurons) as (..., 81, 9), with the givens in."""
-        given = _ONE_HOT[np.frombuffer(self.givens.digits, np.uint8)].ravel()
+        given = _ONE_HOT[self.givens.array].ravel()
         flat = np.empty((*activity.shape[:-1], 729), np.float32)
         flat[...] = given
         flat[..., self.wiring.places] = activity

@@ -29,7 +29,7 @@ class Wiring(NamedTuple):
 
 def wire(givens: Grid, variant: Variant) -> Wiring:
     """The only logic is to take each given's digit from its peers."""
-    return Wiring(*_wire(np.frombuffer(givens.digits, np.uint8), *_houses_of_cells(variant)))
+    return Wiring(*_wire(givens.array, *_houses_of_cells(variant)))
 
 
 @cache

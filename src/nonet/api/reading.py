@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from nonet.vision.picture import Picture
 
-File = str | os.PathLike | bytes | bytearray | memoryview
+FILE = str, os.PathLike, bytes, bytearray, memoryview
 Photo: TypeAlias = "str | os.PathLike[str] | bytes | Image.Image | Array"
 Puzzle: TypeAlias = "str | Position | Sequence[Sequence[int]] | Array"
 Board: TypeAlias = "Result | Puzzle | Photo"
@@ -53,7 +53,7 @@ def scan(
         raise ValueError(f"expected four (x, y) corners, not the shape {np.shape(corners)}")
     known = Known(Variant(variant), parse_cells(cells or {}), _starting(givens), corners)
     options = Options(known, pages=() if pages is None else parse_pages(pages))
-    if isinstance(source, File):
+    if isinstance(source, FILE):
         return list(batch.results(batch.answer_all(_sources(source), options)))
     from nonet.inputs.pictures import answer_picture
 
@@ -68,7 +68,7 @@ def scan_many(
     executor: Executor | None = None,
 ) -> Iterator[Result]:
     """Like `scan`, as a stream in the order of the files and folders. `jobs` are read at once."""
-    if isinstance(files, File):
+    if isinstance(files, FILE):
         raise TypeError(
             "expected a list of files or folders, not one: use scan, or put it in a list"
         )
@@ -123,10 +123,11 @@ def result_of(
 
 
 def draw(source: Photo, results: Iterable[Result]) -> Image.Image:
-    """The picture with the solutions of its results written in, and mistakes and doubts ringed."""
+    """The picture with its results' solutions or hints drawn in, and mistakes and doubts ringed."""
     from nonet.inputs.drawing import drawn
+    from nonet.render import steps
 
-    return drawn(_picture(source), list(results))
+    return drawn(_picture(source), list(results), steps.shapes)
 
 
 def _picture(source: Any) -> Picture:

@@ -11,6 +11,7 @@ import typer
 from nonet.annealing.settings import Network, Order, Settings
 from nonet.cli.job import Job, takes_inputs
 from nonet.cli.puzzles import Layout
+from nonet.cores import spread
 from nonet.inputs.batch import answer_all, results
 from nonet.puzzle import EMPTY, Grid
 from nonet.result import Result, Status
@@ -55,7 +56,6 @@ def anneal(
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     from nonet.annealing.annealed import anneal_position
-    from nonet.coach.spread import spread
 
     annealed = partial(anneal_position, settings=settings)
     if job.output and not job.records_to_file:

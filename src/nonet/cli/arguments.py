@@ -68,6 +68,17 @@ def needing(extra: str) -> Iterator[None]:
         raise typer.Exit(2) from None
 
 
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """For commands on data sets: bad data, or no `train` extra, is one line and exit status 2."""
+    try:
+        with needing("train"):
+            yield
+    except ValueError as error:
+        print(f"nonet: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
+
+
 def sources(inputs: list[str]) -> Iterator[Source]:
     if inputs.count("-") > 1:
         raise typer.BadParameter("standard input can be read only once", param_hint="INPUT")

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from nonet.cli.job import Job, takes_inputs
+from nonet.cli.printing import title
+from nonet.cores import spread
 from nonet.puzzle import Variant
 from nonet.render import steps
 from nonet.result import Result, Status
@@ -34,12 +36,11 @@ def hint(
 def rate(job: Job) -> None:
     """Say how hard the puzzle is, and which techniques it needs."""
     _require_classic(job)
-    from nonet.cli.printing import _title
     from nonet.coach import rating
 
     def show(result: Result) -> None:
         if result.status is Status.SOLVED:
-            print(f"{_title(result)}: {' '.join(result.remarks())}")
+            print(f"{title(result)}: {' '.join(result.remarks())}")
         job.printer.note(result)
 
     job.report(_answers(job, rating.rate), show)
@@ -51,8 +52,6 @@ def _require_classic(job: Job) -> None:
 
 
 def _answers(job: Job, ask: Callable[[Result], Result]) -> Iterable[Result]:
-    from nonet.coach.spread import spread
-
     if job.output and not job.records_to_file:
         return job.results(ask, steps.shapes)
     return spread(ask, job.results(), job.jobs)

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nonet.cli.arguments import Jobs, Json
-from nonet.cli.printing import _printable as printable
-from nonet.cli.training import plain_errors
+from nonet.cli.arguments import Jobs, Json, plain_errors
+from nonet.cli.printing import printable
 
 if TYPE_CHECKING:
     from nonet.digits.labelled import Labelled

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from nonet.cli import digit_training
-from nonet.cli.arguments import Jobs, Json, refuse_overwriting
+from nonet.cli.arguments import Jobs, Json, plain_errors, refuse_overwriting
 from nonet.cli.digit_training import Data, remark
-from nonet.cli.printing import _printable as printable
-from nonet.cli.training import plain_errors
+from nonet.cli.printing import printable
 from nonet.files import replacing
 
 if TYPE_CHECKING:

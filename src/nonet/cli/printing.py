@@ -28,24 +28,24 @@ def _console() -> "Console":
     return Console(soft_wrap=True, markup=False, highlight=False, emoji=False)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """File names can hold line ends, terminal codes and bytes that are no text."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def _title(result: Result) -> str:
+def title(result: Result) -> str:
     source = result.source or ""
     source = source if len(source) <= 80 else f"{source[:40]}...{source[-37:]}"
     if result.line and result.status is not Status.ERROR:  # an error names its own line
-        return _printable(f"{source}, line {result.line}")
+        return printable(f"{source}, line {result.line}")
     source += f", page {result.page}" * bool(result.page)
     source += "" if result.time is None else f", {result.time:.1f} s"
-    return _printable(source + f", grid {result.index}" * (result.index > 1 and not result.line))
+    return printable(source + f", grid {result.index}" * (result.index > 1 and not result.line))
 
 
 def warn(result: Result, message: str) -> None:
     sys.stdout.flush()
-    print(f"{_title(result)}: {_printable(message)}", file=sys.stderr)
+    print(f"{title(result)}: {printable(message)}", file=sys.stderr)
 
 
 class Printer:
@@ -91,12 +91,18 @@ class Printer:
 
     def board(self, result: Result, *remarks: str) -> None:
         if result.givens:
+            from rich.segment import Segments
+
             from nonet.render.terminal import board
 
             console = _console()
-            print("\n" * self.printed_board + _title(result))
+            print("\n" * self.printed_board + title(result))
             colour = console.color_system is not None and not console.no_color
-            console.print(board(result, colour, ascii_only=console.options.ascii_only))
+            drawn = board(result, colour, ascii_only=console.options.ascii_only)
+            if colour:
+                console.print(Segments(drawn))
+            else:  # ten times as fast, for a file of puzzles
+                print("".join(segment.text for segment in drawn), end="")
             self.printed_board = True
             for remark in remarks:
                 print(remark)

@@ -3,15 +3,13 @@
 import json as jsonlib
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from nonet.cli.arguments import Jobs, Json
+from nonet.cli.arguments import Jobs, Json, plain_errors
 
 
 class Network(StrEnum):
@@ -23,22 +21,6 @@ class Network(StrEnum):
 
 def _folder(*names: str, help: str) -> Any:
     return typer.Option(*names, exists=True, file_okay=False, help=help)
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Bad data or a missing extra is one line and exit status 2."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        print(
-            f'nonet: {error.name} is missing: in a clone, run pip install ".[train]"',
-            file=sys.stderr,
-        )
-        raise typer.Exit(2) from None
-    except ValueError as error:
-        print(f"nonet: {error}", file=sys.stderr)
-        raise typer.Exit(2) from None
 
 
 def train(
@@ -79,7 +61,7 @@ def train(
         from nonet.training import train as training
         from nonet.training.loop import use_cores
 
-        sources = training.Sources(digits, photos or (), labels, real_share=real_share)
+        sources = training.Sources(digits, photos or (), labels, real_share)
         sources.writers = writers.split(",") if writers else sources.writers
         use_cores(jobs)
         for remark in sources.remarks():

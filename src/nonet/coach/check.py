@@ -61,7 +61,7 @@ def fewest_removals(grid: Grid, variant: Variant = Variant.CLASSIC) -> list[froz
     pairs, filled = [clash.cells for clash in clashes(grid, variant)], grid.filled
     trials: list[frozenset[Cell]] = [frozenset()]
     for _ in range(MOST_REMOVED + 1):
-        puzzles = np.tile(np.frombuffer(grid.digits, np.uint8), (len(trials), 1))
+        puzzles = np.tile(grid.array, (len(trials), 1))
         puzzles[np.arange(len(trials))[:, None], np.array(list(map(list, trials)), int)] = 0
         solvable = np.flatnonzero(solve_many(puzzles, limit=1, threads=1, variant=variant).counts)
         if len(solvable):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from zipfile import ZipFile
@@ -59,7 +60,7 @@ class LiveNetwork:
                 return np.zeros(shape, np.float32)
             if start is Start.CONSTANT:
                 return np.full(shape, CONSTANT, np.float32)
-            return rng.standard_normal(shape, np.float32) * shape[0] ** -0.5
+            return rng.standard_normal(shape, np.float32) / math.sqrt(shape[0])
 
         into_hidden, hidden_bias, into_output, output_bias = map(weights, _shapes(hidden).values())
         return cls(into_hidden, hidden_bias, into_output, output_bias)

@@ -14,13 +14,13 @@ import numpy as np
 from PIL import Image
 
 from nonet.arrays import Array
+from nonet.cores import usable_cores
 from nonet.digits.framing import frame, frame_all
 from nonet.digits.ink import NoDigitError
 from nonet.digits.reading import Frames, grey_of, picture_frames, pieces
 from nonet.digits.recogniser import Recogniser
 from nonet.files import describe
 from nonet.inputs.sources import PictureFile
-from nonet.solver.batch import usable_cores
 from nonet.vision.picture import Picture, PictureError
 
 Model = str | Path | None

@@ -10,9 +10,9 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from nonet.arrays import Array
+from nonet.cores import usable_cores
 from nonet.files import describe
 from nonet.probability import softmax
-from nonet.solver.batch import usable_cores
 from nonet.vision.networks import model_path, session
 
 KIND, FORMAT = "nonet digits", "1"

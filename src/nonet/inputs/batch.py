@@ -11,6 +11,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from threading import Event
 
+from nonet.cores import usable_cores
 from nonet.files import describe
 from nonet.formats import read_stream, read_text
 from nonet.inputs.options import Options
@@ -26,7 +27,6 @@ from nonet.inputs.sources import (
 from nonet.inputs.text import Run, answer_text
 from nonet.inputs.work import Work, failure, in_order
 from nonet.result import NO_GRID, Result, Status
-from nonet.solver.batch import usable_cores
 
 Answer = Result | Run
 Label = tuple[int, str | None]  # a source's number and name

@@ -32,7 +32,8 @@ class Overlay:
             dark = _is_dark(pixels, lattice)
             self._film = film(self._shapes, BOARD, pitch=self._pitch, dark=dark)
             near_ink = cv2.dilate(cv2.extractChannel(self._film, 3), np.ones((3, 3), np.uint8))
-            self._inked = near_ink.reshape(PATCHES, -1, PATCHES, self._pitch // 4).any((1, 3))
+            patches = near_ink.reshape(PATCHES, -1, PATCHES, self._pitch // 4)
+            self._inked = np.asarray(patches.any((1, 3)))
         mesh = np.stack(lattice.at(MESH), -1).astype(np.float64) - 0.5
         _paint(pixels, mesh, self._film, self._inked)
 

@@ -1,56 +1,68 @@
 """A result as a board in the terminal."""
 
-from rich.text import Text
+from collections.abc import Iterator
 
-from nonet.puzzle import EMPTY, Cell, cell_name
+from rich.segment import Segment
+from rich.style import Style
+
+from nonet.puzzle import CELLS, EMPTY, parse_cell
 from nonet.result import Result
 
-GIVEN, ENTRY, SOLVED = "bold", "green", "bright_blue"
-DOUBT, MISTAKE, LINES = "bold yellow", "bold red", "bright_black"
+GIVEN, ENTRY, SOLVED = map(Style.parse, ("bold", "green", "bright_blue"))
+DOUBT, MISTAKE, LINES = map(Style.parse, ("bold yellow", "bold red", "bright_black"))
+HINTED = Style(reverse=True)
 TO_ASCII = str.maketrans("─│┌┬┐├┼┤└┴┘", "-|+++++++++")
 
+# The lines before each box's row of three cells, and after the last.
+_RULE = "{0}──────────{1}──────────{1}──────────{2}\n"
+_BAND = ["│", " │", " │", *[" │\n│", " │", " │"] * 2]
+_FRAME = [
+    _RULE.format(*"┌┬┐") + _BAND[0],
+    *_BAND[1:],
+    *[" │\n" + _RULE.format(*"├┼┤") + _BAND[0], *_BAND[1:]] * 2,
+    " │\n" + _RULE.format(*"└┴┘"),
+]
+_FRAMES = {
+    ascii_only: [
+        Segment(part.translate(TO_ASCII) if ascii_only else part, LINES) for part in _FRAME
+    ]
+    for ascii_only in (False, True)
+}
 
-def board(result: Result, colour: bool, ascii_only: bool = False) -> Text:
+
+def board(result: Result, colour: bool, ascii_only: bool = False) -> Iterator[Segment]:
     """The solution, or else the position. Without colour, brackets tell the givens."""
-
-    def rule(left: str, middle: str, right: str) -> Text:
-        return Text(left + middle.join(["─" * 10] * 3) + right, LINES)
-
-    def row(start: Cell) -> Text:
-        text = Text()
-        for cell in range(start, start + 9):
-            text.append("" if cell % 3 else "│" if cell == start else " │", LINES)
-            text.append(_cell(result, cell, colour))
-        return text.append(" │", LINES)
-
-    lines = [rule("┌", "┬", "┐")]
-    for band, below in ((0, "├┼┤"), (27, "├┼┤"), (54, "└┴┘")):
-        lines += [row(band), row(band + 9), row(band + 18), rule(*below)]
-    text = Text("\n").join([*lines, _legend(result, colour)])
-    if ascii_only:
-        text.plain = text.plain.translate(TO_ASCII)
-    return text
+    cells = list(_cells(result, colour))
+    for start, lines in zip(range(0, 82, 3), _FRAMES[ascii_only], strict=True):
+        yield from (lines, *cells[start : start + 3])
+    yield from _legend(result, colour)
 
 
-def _cell(result: Result, cell: Cell, colour: bool) -> Text:
-    given, entry = (result.givens or EMPTY)[cell], (result.entries or EMPTY)[cell]
-    digit = result.solution[cell] if result.solution else max(given, entry)
-    style = GIVEN if given != "." else ENTRY if entry != "." else SOLVED if digit != "." else LINES
-    before, after = "[]" if given != "." and not colour else "  "
-    if cell_name(cell) in result.mistakes:
-        after, style = "!", MISTAKE
-    elif cell_name(cell) in result.uncertain:
-        after, style = "?", DOUBT
-    hinted = any(cell_name(cell) in step.cells for step in getattr(result, "steps", ())[:1])
-    return Text(before + digit + after, style + " reverse" * hinted)
+def _cells(result: Result, colour: bool) -> Iterator[Segment]:
+    flags = {parse_cell(name): ("?", DOUBT) for name in result.uncertain}
+    flags |= {parse_cell(name): ("!", MISTAKE) for name in result.mistakes}
+    hinted = {parse_cell(name) for step in getattr(result, "steps", ())[:1] for name in step.cells}
+    position = result.position
+    digits = result.solution or position.grid
+    for cell, given, entry, digit in zip(
+        CELLS, position.givens, position.entries, digits, strict=True
+    ):
+        style = (
+            GIVEN if given != "." else ENTRY if entry != "." else SOLVED if digit != "." else LINES
+        )
+        before, after = "[]" if given != "." and not colour else "  "
+        if cell in flags:
+            after, style = flags[cell]
+        yield Segment(before + digit + after, style + HINTED if cell in hinted else style)
 
 
-def _legend(result: Result, colour: bool) -> Text:
+def _legend(result: Result, colour: bool) -> Iterator[Segment]:
     keys = [
         (True, "given" if colour else "[given]", GIVEN),
-        (colour and (result.entries or EMPTY) != EMPTY, "yours", ENTRY),
-        (colour and result.solution, "solved", SOLVED),
-        (result.uncertain, "? uncertain", DOUBT),
-        (result.mistakes, "! corrected" if result.solution else "! wrong", MISTAKE),
+        (colour and (result.entries or EMPTY) != EMPTY, "  yours", ENTRY),
+        (colour and result.solution, "  solved", SOLVED),
+        (result.uncertain, "  ? uncertain", DOUBT),
+        (result.mistakes, "  ! corrected" if result.solution else "  ! wrong", MISTAKE),
     ]
-    return Text("  ").join(Text(key, style) for shown, key, style in keys if shown)
+    yield from (Segment(key, style) for shown, key, style in keys if shown)
+    yield Segment("\n")

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from nonet.cores import usable_cores
 from nonet.puzzle import Variant
 from nonet.solver.arrays import Batch, Puzzles, as_puzzles
 
@@ -105,10 +106,6 @@ def _shares(size: int, threads: int, smallest: int) -> Iterator[slice]:
 def _pool(_process: int) -> ThreadPoolExecutor:
     """Threads start as they are needed. They do not survive a fork, so each process has its own."""
     return ThreadPoolExecutor(max_workers=1024, thread_name_prefix="nonet-solver")
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _positive(name: str, number: int) -> int:

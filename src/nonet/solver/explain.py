@@ -40,7 +40,7 @@ def _conflict(
     givens: Grid, cells: list[Cell], variant: Variant, method: Method | str
 ) -> list[Cell]:
     """Drop each of `cells` in turn unless the contradiction needs it. Returns those left."""
-    trial = _as_row(givens)
+    trial = givens.array[None]
     for cell in cells:
         trial[0, cell] = 0
         if _try(trial, 1, variant, method).counts[0] != 0:
@@ -50,7 +50,7 @@ def _conflict(
 
 def _unsettled(givens: Grid, variant: Variant, method: Method | str) -> list[Cell]:
     """The cells in which more than one digit leads to a solution."""
-    row = _as_row(givens)
+    row = givens.array[None]
     cells, digits = np.divmod(np.flatnonzero(np.repeat(row == 0, 9)), 9)
     trials = np.repeat(row, len(cells), axis=0)
     trials[np.arange(len(cells)), cells] = digits + 1
@@ -64,17 +64,13 @@ def _variants_with_one_solution(givens: Grid) -> list[Variant]:
         for variant in Variant
         if variant is not Variant.CLASSIC
         and not clashes(givens, variant)  # usually there is one, and nothing need be compiled
-        and _try(_as_row(givens), 2, variant, Method.DLX).counts[0] == 1
+        and _try(givens.array[None], 2, variant, Method.DLX).counts[0] == 1
     ]
 
 
 def _try(trials: NDArray[np.uint8], limit: int, variant: Variant, method: Method | str) -> Batch:
     """Solve, but give up on a long search: a vaguer message is better than a late one."""
     return run(engine_for(variant, method, give_up=True), as_puzzles(trials), limit, threads=1)
-
-
-def _as_row(grid: Grid) -> NDArray[np.uint8]:
-    return np.array([list(grid.digits)], np.uint8)
 
 
 def _some(names: Sequence[str], most: int, separator: str) -> str:

@@ -11,7 +11,6 @@ from nonet.puzzle import CELLS, EMPTY, Grid, cell_name
 from nonet.result import Result, Status
 from nonet.training.labels import Label, read_labels
 from nonet.training.metrics import accuracy, confusion, macro_f1
-from nonet.training.photos import digits_of
 from nonet.training.plots import plot_confusion, plot_sheet
 from nonet.vision.cells import crops
 from nonet.vision.picture import Picture
@@ -58,7 +57,7 @@ class Report:
         result = max(same, key=lambda grid: _likeness(grid, truth), default=None)
         read = result.position.grid if result else EMPTY
         self.exact += read == truth
-        self.cells += confusion(digits_of(truth), digits_of(read))
+        self.cells += confusion(truth.array, read.array)
         self.mistakes += len(label.mistakes)
         if result and result.lattice:
             self._add_verdict(result, label)

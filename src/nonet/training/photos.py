@@ -4,9 +4,8 @@ from itertools import chain
 
 import numpy as np
 
-from nonet.arrays import Array
 from nonet.lattice import Lattice, blend
-from nonet.puzzle import Grid, parse_cell
+from nonet.puzzle import parse_cell
 from nonet.training.labels import Label
 from nonet.training.synth.board import PITCH, SIDE, UNKNOWN, Board
 from nonet.training.synth.page import PAGE, Page, Place
@@ -21,10 +20,6 @@ PAGE_VIEW = View(PAGE, 20)
 SAME_GRID = 66  # cells that a reading must share with a label
 
 
-def digits_of(grid: Grid) -> Array:
-    return np.array(list(grid.digits))
-
-
 def labelled_lattice(picture: Picture, label: Label) -> Lattice | None:
     """Corners do not show how a page bends, so the current networks fit the lines between."""
     if label.digits is None:
@@ -36,7 +31,7 @@ def labelled_lattice(picture: Picture, label: Label) -> Lattice | None:
             return found.lattice if found.convincing else guess
     for found in chain.from_iterable(locate(picture)):
         reading = read_cells(picture, found.lattice)
-        if (reading.content.argmax(1) == digits_of(label.digits)).sum() >= SAME_GRID:
+        if (reading.content.argmax(1) == label.digits.array).sum() >= SAME_GRID:
             return reading.lattice
     return None
 
@@ -45,8 +40,8 @@ def flatten_photo(label: Label) -> tuple[Board, Page] | None:
     picture = label.picture()
     if label.digits is None or (lattice := labelled_lattice(picture, label)) is None:
         return None
-    digits = digits_of(label.digits)
-    entered = np.full(81, UNKNOWN) if label.givens is None else 1 * (digits_of(label.givens) == 0)
+    digits = label.digits.array.astype(int)
+    entered = np.full(81, UNKNOWN) if label.givens is None else 1 * (label.givens.array == 0)
     marks = np.zeros((81, 9), int)
     for name, held in (label.marks or {}).items():
         marks[parse_cell(name), np.array(held, int) - 1] = 1

@@ -23,7 +23,6 @@ from nonet.training.synth.hands import SHARES, Hands
 from nonet.training.synth.page import Page
 from nonet.training.synth.studio import Studio
 from nonet.training.tasks import TASKS
-from nonet.vision.picture import limit_threads
 
 VALIDATION_BATCHES = 30
 
@@ -33,8 +32,8 @@ class Sources:
     digits: Path | None = None  # the folder of handwritten digit sets
     photos: Sequence[Path] = ()  # labelled folders
     labels: Path | None = None  # additions to their labels
+    real_share: float = 0  # of examples, from those photos
     writers: Collection[str] = tuple(SHARES)
-    real_share: float = 0.17
 
     @cached_property
     def labelled(self) -> list[Label]:
@@ -59,12 +58,6 @@ class Sources:
         boards = [board for label, board, _ in self.flattened if label.split == split]
         pages = [page for label, _, page in self.flattened if label.split == split]
         return Material(studio, boards, pages, self.real_share)
-
-
-def use_cores(jobs: int | None) -> None:
-    limit_threads()  # the synthesiser's pictures are too small to share out
-    if jobs:
-        torch.set_num_threads(jobs)
 
 
 def train(

@@ -50,7 +50,7 @@ class Reading:
 
     def confidence_in(self, grid: Grid) -> tuple[float, ...]:
         """The probability, before the rules, that each cell shows what `grid` holds."""
-        return tuple(self.content[ALL, list(grid.digits)].tolist())
+        return tuple(self.content[ALL, grid.array].tolist())
 
     def knowing(self, known: Known) -> Reading:
         """With what the user knows in place of what the network guessed."""

@@ -13,6 +13,7 @@ from nonet.arrays import Array
 from nonet.puzzle import Variant
 from nonet.web import workers
 from nonet.web.boards import Record, Subject
+from nonet.web.routes import FILE_OR_BOARD
 from nonet.web.views import shown
 
 MOST_SECONDS = 5
@@ -36,7 +37,9 @@ def _choices(
 Choices = Annotated[dict[str, Any], Depends(_choices)]
 
 
-@router.post("/api/anneal", response_model=Record, operation_id="anneal")
+@router.post(
+    "/api/anneal", response_model=Record, operation_id="anneal", openapi_extra=FILE_OR_BOARD
+)
 async def anneal(subject: Subject, choices: Choices) -> JSONResponse:
     """`settled` with a solution that may not be the only one, or `stuck` with what is `broken`."""
     result = await workers.run(lambda: annealing.anneal(subject(), **choices))

@@ -42,8 +42,8 @@ def _taking(bodies: dict[str, Any]) -> dict[str, Any]:
 _FILE = {"application/octet-stream": {"type": "string", "format": "binary"}}
 _BOARD = Board.model_json_schema(ref_template="#/components/schemas/{model}")
 del _BOARD["$defs"]  # the record brings them
-_FILE_OR_BOARD = _taking({"application/json": _BOARD} | _FILE)
-_about_a_board = partial(router.post, response_model=Record, openapi_extra=_FILE_OR_BOARD)
+FILE_OR_BOARD = _taking({"application/json": _BOARD} | _FILE)
+_about_a_board = partial(router.post, response_model=Record, openapi_extra=FILE_OR_BOARD)
 
 
 async def _record(work: Callable[[], Result]) -> JSONResponse:
@@ -83,7 +83,7 @@ async def rate(subject: Subject) -> JSONResponse:
     return await _record(lambda: coaching.rate(subject()))
 
 
-@router.post("/export", response_class=PlainTextResponse, openapi_extra=_FILE_OR_BOARD)
+@router.post("/export", response_class=PlainTextResponse, openapi_extra=FILE_OR_BOARD)
 async def export(
     subject: Subject, format: formats.Format = formats.Format.LINE
 ) -> PlainTextResponse:

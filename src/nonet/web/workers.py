@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from fastapi import HTTPException
 
-from nonet.solver.batch import usable_cores
+from nonet.cores import usable_cores
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

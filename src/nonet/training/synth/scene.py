@@ -38,9 +38,7 @@ def play(givens: Grid, solution: Grid, progress: float, marking: float, dice: Di
 
 def content_of(position: Position) -> Content:
     marks = np.array([[d in position.marks.get(cell, ()) for d in range(1, 10)] for cell in CELLS])
-    return Content(
-        np.array(list(position.givens.digits)), np.array(list(position.entries.digits)), marks
-    )
+    return Content(position.givens.array.astype(int), position.entries.array.astype(int), marks)
 
 
 def _in_print(board: Array, fonts: Fonts, dice: Dice) -> Array:

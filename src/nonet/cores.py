@@ -1,15 +1,13 @@
-"""One function over many puzzles, in order, on more cores once that is worth their start."""
+"""How many cores there are, and one function spread over them, in order, once that pays."""
 
+import os
 import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent import futures
 from itertools import islice
-from multiprocessing import get_context
 from typing import TypeVar
-
-from nonet.solver.batch import usable_cores
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -20,10 +18,14 @@ PIECE = 0.05  # seconds of work sent at a time
 LARGEST_PIECE = 256
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def spread(
     function: Callable[[Item], Answer], items: Iterable[Item], jobs: int | None
 ) -> Iterator[Answer]:
-    """Workers are processes: between its searches the coach runs Python, which holds the GIL."""
+    """Workers are processes: outside its compiled parts, a search holds the GIL."""
     items, jobs, spent = iter(items), jobs or usable_cores(), 0.0
     for item in items:
         (answer,), seconds = _timed(function, [item])
@@ -37,9 +39,11 @@ def spread(
 def _in_workers(
     function: Callable[[Item], Answer], items: Iterator[Item], jobs: int
 ) -> Iterator[Answer]:
+    from multiprocessing import get_context
+
     ignore_interrupts = signal.SIGINT, signal.SIG_IGN  # this process answers for them
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, ignore_interrupts)
-    waiting: deque[Future[tuple[list[Answer], float]]] = deque()
+    pool = futures.ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, ignore_interrupts)
+    waiting: deque[futures.Future[tuple[list[Answer], float]]] = deque()
     size = 1
     try:
         while True:
