@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from nonet.cli.app import app
 from nonet.training import loop, train
 from nonet.training.checkpoint import Checkpoint
 from nonet.training.digit_sets import pendigits, swiss
+from nonet.training.feed import Feed
 from nonet.training.labels import read_labels
 from nonet.training.metrics import accuracy, confusion, macro_f1
 from nonet.training.tasks import TASKS
@@ -115,3 +117,12 @@ def test_metrics():
 def test_upright_undoes_posed(pose):
     array = np.arange(9).reshape(3, 3)
     assert np.array_equal(upright(posed(array, pose), pose), array)
+
+
+def test_workers_each_make_their_own_batches_and_join_them():
+    feed = Feed(partial(train.Sources().batches, "lattice", "train"), "a", join=2)
+    (first, _), (second, _) = islice(feed.made_by(2), 2)
+    alone = first_batch("lattice", "a 0")[0]
+    assert len(first) == len(second) == 2 * len(alone)
+    assert np.array_equal(first[: len(alone)], alone)
+    assert not np.array_equal(first, second)

@@ -41,6 +41,7 @@ def train(
         int | None, typer.Option(min=0, help="Each network has its own default.")
     ] = None,
     rate: Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")] = None,
+    join: Annotated[int, typer.Option(min=1, help="Batches for each step, for a GPU.")] = 1,
     real_share: Annotated[
         float, typer.Option(min=0, max=1, help="Of examples, from photos.")
     ] = 0.17,
@@ -69,8 +70,9 @@ def train(
         command = shlex.join(["nonet", *sys.argv[1:]])
         for name in names:
             for progress in training.train(
-                name, sources, output, command, steps=steps, rate=rate, seed=seed, start=start
-            ):
+                name, sources, output, command,
+                steps=steps, rate=rate, join=join, seed=seed, start=start,
+            ):  # fmt: skip
                 print(f"{name}: {progress}", file=sys.stderr)
             print(output / f"{name}.onnx")
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,8 +12,9 @@ import torch
 from nonet.training.checkpoint import Checkpoint, Run
 from nonet.training.digit_sets import Split
 from nonet.training.export import export
+from nonet.training.feed import Feed, spare_cores
 from nonet.training.labels import Label, read_labels
-from nonet.training.loop import Progress, fit
+from nonet.training.loop import Batch, Progress, fit
 from nonet.training.material import Material
 from nonet.training.photos import flatten_photo
 from nonet.training.synth.board import Board
@@ -59,6 +60,9 @@ class Sources:
         pages = [page for label, _, page in self.flattened if label.split == split]
         return Material(studio, boards, pages, self.real_share)
 
+    def batches(self, name: str, split: Split, seed: str) -> Iterator[Batch]:
+        return TASKS[name].batches(self.material(split, seed))
+
 
 def train(
     name: str,
@@ -68,6 +72,7 @@ def train(
     *,
     steps: int | None = None,
     rate: float | None = None,
+    join: int = 1,
     seed: int = 0,
     start: Path | None = None,
 ) -> Iterator[Progress]:
@@ -80,10 +85,11 @@ def train(
         network.load_state_dict(checkpoint.weights)
         runs = checkpoint.runs if path.exists() else checkpoint.runs + runs
 
-    held_out = task.batches(sources.material("validation", "validation"))
+    held_out = sources.batches(name, "validation", "validation")
     validation = list(islice(held_out, VALIDATION_BATCHES))
     if runs[-1].done < runs[-1].steps:
-        batches = task.batches(sources.material("train", f"{seed} {len(runs)} {runs[-1].done}"))
+        make = partial(sources.batches, name, "train")
+        batches = Feed(make, f"{seed} {len(runs)} {runs[-1].done}", join).made_by(spare_cores())
         yield from fit(network, task.loss, batches, validation, rate or task.rate, runs, path)
         network.load_state_dict(Checkpoint.load(path).weights)
     network.cpu().eval()
