@@ -100,9 +100,9 @@ def commands(word: str) -> None:
     for command, inputs in COMMANDS:
         for name in inputs:
             if word in (line := command.format(name)):
-                costs = [timed(*NONET, *shlex.split(line))[0]]
+                costs = []
                 while len(costs) < 3 and sum(cost.seconds for cost in costs) < 12:
-                    costs.append(timed(*NONET, *shlex.split(line))[0])
+                    costs.append(timed(*NONET, *shlex.split(line), keep=False)[0])
                 seconds, megabytes = min(costs)
                 shown = command.replace(" {}", "" if "-n {}" not in command else " N")
                 print(f"| `{shown}` | {name} | {seconds:.2f} | {megabytes:.0f} |", flush=True)

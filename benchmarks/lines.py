@@ -1,22 +1,16 @@
 """Time `nonet solve --format line` on ten million easy puzzles, written to /dev/null."""
 
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import NONET, Cost, timed
 
 LINES = 10_000_000
 
 
-def run(path: Path, *options: str) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    command = [sys.executable, "-m", "nonet", "solve", path, "--format", "line", *options]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    assert status == 0, "a puzzle was not solved"
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def solve(path: Path, *options: str) -> Cost:
+    return timed(*NONET, "solve", path, "--format", "line", *options, keep=False)[0]
 
 
 def main() -> None:
@@ -26,9 +20,9 @@ def main() -> None:
         large = Path(folder, "easy.txt")
         with large.open("wb") as file:
             file.writelines([text] * (LINES // text.count(b"\n")))
-        start_up = min(run(small)[0] for _ in range(3))
+        start_up = min(solve(small).seconds for _ in range(3))
         for options in (("--jobs", "1"), ()):
-            seconds, megabytes = min(run(large, *options) for _ in range(2))
+            seconds, megabytes = min(solve(large, *options) for _ in range(2))
             rate = LINES / (seconds - start_up) / 1e6
             print(
                 f"{' '.join(options) or 'all cores'}: {rate:.1f} million lines a second "

@@ -27,16 +27,17 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def timed(*command: object, **environment: str) -> tuple[Cost, bytes]:
-    """Its cost, and its standard output."""
+def timed(*command: object, keep: bool = True, **environment: str) -> tuple[Cost, bytes]:
+    """Its cost, and its standard output if that is to be kept."""
     reading, writing = os.pipe()
     with os.fdopen(reading) as report, os.fdopen(writing, "w") as kept_open:
         output = subprocess.run(
             [sys.executable, "-c", _GO_BETWEEN, str(writing), *map(str, command)],
             env=os.environ | environment,
             pass_fds=[writing],
-            capture_output=True,
+            stdout=subprocess.PIPE if keep else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             check=True,
         ).stdout
         kept_open.close()
-        return Cost(*map(float, report.read().split())), output
+        return Cost(*map(float, report.read().split())), output or b""

@@ -1,4 +1,4 @@
-"""Read a Sudoku from a photo, a screenshot or text; solve it, check it or export it."""
+"""Read a Sudoku from a picture, PDF, video or text; solve it, check it, hint or export it."""
 
 import os
 from importlib import import_module

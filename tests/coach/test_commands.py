@@ -27,6 +27,8 @@ def test_a_hint_is_drawn_on_the_photo(newspaper, tmp_path):
         np.asarray(Image.open(p), int) for p in (newspaper.path, tmp_path / "hint.png")
     )
     assert 0.01 < (abs(before - after).max(2) > 12).mean() < 0.15  # one house
+    in_python = nonet.draw(newspaper.path, [nonet.hint(newspaper.path)])
+    assert (np.asarray(in_python) == after).all()
 
 
 @pytest.mark.parametrize(("command", "field"), [("hint", "steps"), ("rate", "rating")])

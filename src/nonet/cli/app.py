@@ -41,4 +41,4 @@ def nonet(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Read a Sudoku from a photo, a screenshot or text; solve it, check it or export it."""
+    """Read a Sudoku from a picture, PDF, video or text; solve it, check it, hint or export it."""
