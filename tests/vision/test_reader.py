@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import nonet
 from nonet.inputs.drawing import drawn
 from nonet.puzzle import cell_name
+from nonet.vision.blas import one_blas_thread
 
 
 def saved(image, format, **options):
@@ -174,3 +176,17 @@ def test_settled_cells_go_to_the_grid_that_was_unsure():
     assert [result.status for result in nonet.scan(page)] == ["solved", "unsure"]
     results = nonet.scan(page, cells={cell_name(cell): other[cell]})
     assert [result.givens for result in results] == [main, other]
+
+
+def test_blas_is_held_to_one_thread_only_while_someone_reads():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, first, second = threads(), one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)  # readers on two threads need not finish in order
+        assert threads() <= {1}
+        second.__exit__(None, None, None)
+        assert threads() == before

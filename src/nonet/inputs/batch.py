@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from threading import Event
 
@@ -47,7 +47,11 @@ def answer_all(
         for is_media, run in groupby(sources, lambda s: isinstance(s, PictureFile | VideoFile)):
             if is_media:
                 work = _work(run, options, portable, unwanted)
-                yield from _numbered(in_order(work, executor, 3 * jobs if executor else 0))
+                opening = list(islice(work, 2))
+                # A new thread would cost a lone picture a third of its time.
+                helpers = executor if portable or len(opening) > 1 else None
+                ahead = 3 * jobs if helpers else 0
+                yield from _numbered(in_order(chain(opening, work), helpers, ahead))
             else:
                 for source in run:
                     yield from _answer_here(source, options)

@@ -9,6 +9,7 @@ import numpy as np
 from nonet.known import Known
 from nonet.puzzle import FEWEST_GIVENS, cell_name
 from nonet.result import NO_GRID, Result, Status
+from nonet.vision.blas import one_blas_thread
 from nonet.vision.cells import Reading, read_cells, read_closely, read_marks
 from nonet.vision.decode import SURE, decode
 from nonet.vision.fitting import Fit, fit, marked_lattice
@@ -19,6 +20,7 @@ from nonet.vision.views import HIDDEN
 MOST_HIDDEN = 12  # cells; a grid with more is a neighbour that the picture only grazes
 
 
+@one_blas_thread()
 def read_picture(picture: Picture, known: Known | None = None) -> list[Result]:
     """Every Sudoku in the picture, the main one first.
 

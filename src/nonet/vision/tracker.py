@@ -7,6 +7,7 @@ from nonet.known import Known, OtherPuzzleError
 from nonet.lattice import Lattice
 from nonet.puzzle import Variant
 from nonet.result import NO_GRID, Result, Status
+from nonet.vision.blas import one_blas_thread
 from nonet.vision.cells import Reading, read_cells
 from nonet.vision.decode import decode, unsure
 from nonet.vision.evidence import Evidence
@@ -49,6 +50,7 @@ class Tracker:
         self.sighting: Sighting | None = None
         self.lattice: Lattice | None = None
 
+    @one_blas_thread()
     def update(self, frame: Array | Picture) -> Result:
         """The result for the puzzle in this RGB frame, with the lattice where it now lies."""
         picture = frame if isinstance(frame, Picture) else Picture.from_array(frame)
