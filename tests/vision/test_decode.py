@@ -106,6 +106,25 @@ def test_a_wrong_entry_is_blamed_only_when_clear_and_never_passed_over(doubt, ke
     assert (result.uncertain if blamed else result.mistakes) == ()
 
 
+@pytest.mark.parametrize(("misread", "blamed"), [(0, True), (3, False)])
+def test_a_hand_that_is_misread_elsewhere_is_blamed_less_readily(misread, blamed):
+    def looking_wrong(cell, doubt):
+        return {int(SOLUTION[cell]) % 9 + 1: 1 - doubt, int(SOLUTION[cell]): doubt}
+
+    cells = {cell: looking_wrong(cell, 0.2) for cell in OPEN[1 : 1 + misread]}
+    cells[OPEN[0]] = looking_wrong(OPEN[0], 3e-4)
+    result = decode(reading(entries=ALL_ENTRIES, cells=cells))
+    assert result.mistakes == (cell_name(OPEN[0]),) * blamed
+    assert (cell_name(OPEN[0]) in result.uncertain) != blamed
+
+
+def test_a_puzzle_is_not_called_faulty_from_a_poor_picture():
+    misprint = put(GIVENS, FIRST, other_digits(FIRST, 0)[0])
+    murky = {cell: {0: 0.6, int(SOLUTION[cell]): 0.4} for cell in OPEN[:4]}
+    assert decode(reading(misprint)).status == "no_solution"
+    assert decode(reading(misprint, cells=murky)).status == "unsure"
+
+
 def test_many_mistakes_do_not_outvote_the_givens():
     entries = Grid.of(digit and digit % 9 + 1 for digit in ALL_ENTRIES.digits)
     result = decode(reading(entries=entries))

@@ -16,7 +16,9 @@ from nonet.vision.views import HIDDEN
 SURE = 0.9  # a cell read with less probability than this is listed as uncertain
 SETTLE = 5.0  # nats: the most that the rules may overrule a given by, and still be trusted
 SETTLE_ALL = 0.2  # nats a given on top of that, for all such cells together
-BLAME = 6.0  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
+BLAME = 6.5  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
+WARINESS = 1.5  # nats on top of that, for each other cell that the network failed to read
+LEGIBLE = 1.0  # cells' worth of doubt; with more, a faulty puzzle may be a faulty reading
 MANY_CLASHING = 8  # cells
 
 
@@ -33,7 +35,8 @@ def decode(reading: Reading, variant: Variant = Variant.CLASSIC) -> Result:
 def _verdict(reading: Reading, variant: Variant) -> Result:
     found, settled = explain(reading, variant)
     if not found:
-        if settled or not _doubtful(reading).any() or _plainly_invalid(reading, variant):
+        beyond_repair = settled or not _doubtful(reading).any()
+        if (beyond_repair and _doubt(reading) < LEGIBLE) or _plainly_invalid(reading, variant):
             return _as_seen(reading, variant)
         return unsure(reading)
 
@@ -83,7 +86,8 @@ def _plainly_invalid(reading: Reading, variant: Variant) -> bool:
     """Whether clear givens clash so often that no doubt elsewhere could make this a puzzle."""
     clear = (reading.content.max(1) > SURE) & (reading.entered < 0.5)
     grid = Grid.of((reading.digits * clear).tolist())
-    return len({cell for clash in clashes(grid, variant) for cell in clash.cells}) >= MANY_CLASHING
+    clashing = {cell for clash in clashes(grid, variant) for cell in clash.cells}
+    return reading.steady and len(clashing) >= MANY_CLASHING + int(_doubt(reading))
 
 
 def _plainly_wrong(reading: Reading, best: Explanation) -> Array:
@@ -91,7 +95,10 @@ def _plainly_wrong(reading: Reading, best: Explanation) -> Array:
     content = reading.content
     innocent = content[CELLS, best.solution] + 0.05 * (content[:, 0] + content[:, HIDDEN])
     lead = surprise(innocent) - surprise(content[CELLS, best.digits])
-    return np.asarray((lead > BLAME) & (reading.entered > 0.5))
+    # The rest of the board shows how well the network reads this hand in this picture.
+    misread = 1 - content[CELLS, best.digits] - content[:, HIDDEN]
+    needed = BLAME + WARINESS * (misread.sum() - misread)
+    return np.asarray((lead > needed) & (reading.entered > 0.5))
 
 
 def _strained(reading: Reading, best: Explanation) -> Array:
@@ -104,6 +111,11 @@ def _strained(reading: Reading, best: Explanation) -> Array:
     too_far = strain.max() > SETTLE or strain.sum() > SETTLE + SETTLE_ALL * best.given.sum()
     # Where the lattice may have slipped, a repair would only make nonsense look like a puzzle.
     return np.asarray((strain > 0.01) & (too_far or not reading.steady))
+
+
+def _doubt(reading: Reading) -> float:
+    """How many cells the network expects to have misread, or not seen."""
+    return float((1 - reading.content[:, :HIDDEN].max(1)).sum())
 
 
 def _doubtful(reading: Reading) -> Array:
