@@ -44,6 +44,16 @@ def test_the_record_has_the_documented_fields(newspaper):
     assert result.exit_code == 0
 
 
+@pytest.mark.parametrize("options", [(), ("--count", 5)])
+def test_records_written_in_bulk_are_the_same_as_one_by_one(tmp_path, options):
+    lines = [CLASH, PUZZLE, "", EMPTY, OTHER, *[PUZZLE, OTHER] * 998]
+    (path := tmp_path / "100%d {é}.txt").write_text("\n".join(lines * 4))
+    singly = run("solve", path, *options, "--resume", "-o", tmp_path / "singly.jsonl")
+    in_bulk = run("solve", path, *options, "--json")
+    assert in_bulk.stdout.splitlines() == (tmp_path / "singly.jsonl").read_text().splitlines()
+    assert (len(records(in_bulk)), in_bulk.exit_code) == (8000, singly.exit_code)
+
+
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_one_bad_input_costs_one_record(newspaper, tmp_path, jobs):
     bad = {"empty.jpg": b"", "cut.jpg": newspaper.path.read_bytes()[:9000], "page.png": b"<html>"}

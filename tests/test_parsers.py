@@ -98,9 +98,19 @@ SAMPLES = {
         b"RIFF\x08\0\0\0AVI LIST",
         b"\x1aE\xdf\xa3\x84abcd\x18S\x80g\x88abcdefgh",
     ],
-    settings: [b"1,4-7,20-", b"r4c56", json_line(Result(Status.NO_GRID)).encode() * 2],
+    settings: [b"1,4-7,20-", b"r4c56", b" ", json_line(Result(Status.NO_GRID)).encode() * 2],
 }
 SCRAPS = [b"", b"\n", b"\0", b"\xff", b"-", b",", b'"', b"[", b"9" * 30, b"1e999", b"null", b"{}"]
+
+
+def test_resuming_never_runs_on_from_a_line_with_no_end(tmp_path):
+    line, path = json_line(Result(Status.NO_GRID)), tmp_path / "records.jsonl"
+    for tail in (" ", f" {line.strip()}"):
+        path.write_bytes((line + tail).encode())
+        assert Earlier(path).length == len(line)
+    path.write_text('{"index": 1, "source": null, "status": "no_grid", "mistakes": []}')
+    with pytest.raises(ValueError, match="line 1 of"):
+        Earlier(path)
 
 
 @pytest.mark.parametrize("parse", SAMPLES)

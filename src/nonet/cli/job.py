@@ -18,7 +18,7 @@ from nonet.cli.printing import Printer
 from nonet.cli.progress import Watcher
 from nonet.inputs import batch
 from nonet.inputs.options import Options, parse_pages
-from nonet.inputs.records import Earlier, Table, WholeLines, json_line
+from nonet.inputs.records import Earlier, Table, WholeLines, json_line, json_lines
 from nonet.inputs.sources import Source, VideoFile
 from nonet.puzzle import Variant
 from nonet.render.shapes import Marks
@@ -61,6 +61,10 @@ class Job:
     def records_to_file(self) -> bool:
         return self._suffix in RECORD_FILES
 
+    @property
+    def only_new_json(self) -> bool:
+        return self._suffix == ".jsonl" and not self.resume if self.output else self.json
+
     def answers(self) -> Iterator[batch.Answer]:
         sources = self._watcher.sources(arguments.sources(self.inputs))
         if self.output and self.records_to_file:  # which may lie in a folder of inputs
@@ -92,14 +96,23 @@ class Job:
             for result in results:
                 show(result)
             self.finish()
+        table = self._suffix == ".csv" or (table and not self.json and not self.records_to_file)
+        self.write_records(results, Table() if table else json_line)
+
+    def write_records(
+        self, answers: Iterable[batch.Answer], line_of: Callable[[Result], str] = json_line
+    ) -> NoReturn:
+        """Runs are written only as JSON."""
         with ExitStack() as stack:
             lines = self._lines(stack)
             stack.callback(lines.flush)
-            table = self._suffix == ".csv" or (table and not self.json and not self.records_to_file)
-            line_of = Table() if table else json_line
-            for result in results:
-                lines.write(line_of(result), at_once=result.line is None)
-                self.printer.note(result, quietly=not self.printer.names_unsolved)
+            for answer in answers:
+                if isinstance(answer, Result):
+                    lines.write(line_of(answer), at_once=answer.line is None)
+                    self.printer.note(answer, quietly=not self.printer.names_unsolved)
+                else:
+                    lines.write(json_lines(answer), at_once=False)
+                    self.printer.note_run(answer)
         self.finish()
 
     def finish(self) -> NoReturn:

@@ -85,6 +85,11 @@ class Printer:
         elif result.status not in EXIT_STATUS and not quietly:
             warn(result, f"{result.status.replace('_', ' ')}: {result.message}")
 
+    def note_run(self, run: Run) -> None:
+        kinds = Status.NO_SOLUTION, Status.SOLVED, Status.MANY_SOLUTIONS
+        counts = np.bincount(run.batch.counts.clip(max=2), minlength=3).tolist()
+        self.tally(dict(zip(kinds, counts, strict=True)))
+
     def record(self, result: Result, quietly: bool = True) -> None:
         print(json.dumps(result.record()), flush=result.line is None)
         self.note(result, quietly)
@@ -128,10 +133,7 @@ class Printer:
         else:
             sys.stdout.flush()
             sys.stdout.buffer.write(formats.answer_lines(counts, solutions))
-        kinds = Status.NO_SOLUTION, Status.SOLVED, Status.MANY_SOLUTIONS
-        self.tally(
-            dict(zip(kinds, np.bincount(counts.clip(max=2), minlength=3).tolist(), strict=True))
-        )
+        self.note_run(answer)
 
     def verdict(self, result: Result, cell: str | None) -> None:
         self.board(result, *(_remarks(result, cell) if result.status is Status.SOLVED else ()))

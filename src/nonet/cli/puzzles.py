@@ -39,6 +39,8 @@ def solve(
         for answer in job.answers():  # whole blocks at a time
             printer.line(answer)
         job.finish()
+    if job.only_new_json:
+        job.write_records(job.answers())
     show = printer.line if format is Layout.LINE else printer.solution
     job.report(job.results(), show, table=format is Layout.CSV)
 

@@ -6,10 +6,13 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
+from nonet.formats import puzzle_lines
 from nonet.inputs.sources import Source, TextFile
+from nonet.inputs.text import Run
 from nonet.result import Result, Status
 
 CHUNK = 1 << 16
@@ -43,6 +46,26 @@ class WholeLines:
 
 def json_line(result: Result) -> str:
     return json.dumps(result.record()) + "\n"
+
+
+def json_lines(run: Run) -> str:
+    """The same as `json_line` of each, ten times as fast: solved puzzles differ in four fields."""
+    counts, solutions = run.batch
+    if not (solved := counts == 1).any():
+        return "".join(map(json_line, run))
+    slots = {"index": "%d", "givens": '"%s"', "solution": '"%s"', "line": "%d"}
+    fields = (
+        f'"{name}": {slots.get(name) or json.dumps(value).replace("%", "%%")}'
+        for name, value in run.result(int(solved.argmax())).record().items()
+    )
+    template = "{" + ", ".join(fields) + "}\n"
+    grids = (str(puzzle_lines(rows), "ascii").split() for rows in (run.block.puzzles, solutions))
+    lines = [
+        template % row for row in zip(count(run.first_index), *grids, run.block.lines.tolist())
+    ]
+    for row in (~solved).nonzero()[0].tolist():
+        lines[row] = json_line(run.result(row))
+    return "".join(lines)
 
 
 class Table:
@@ -87,9 +110,11 @@ class Earlier:
         self._last: tuple[str | None, int] | None = None
         with suppress(FileNotFoundError), path.open("rb") as file:
             for number, line in enumerate(file, 1):
-                if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
+                if not line.endswith(b"\n") and b'{"source"'.startswith(line.strip()[:9]):
                     break  # a crash cut it short
                 try:
+                    if not line.endswith(b"\n"):  # the next record would run on from it
+                        raise ValueError
                     if line.strip():
                         self._note(json.loads(line))
                 except (ValueError, KeyError, TypeError, RecursionError):
