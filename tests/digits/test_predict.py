@@ -10,6 +10,7 @@ from PIL import Image
 
 from nonet.digits import predict, predict_files, probabilities
 from nonet.digits.datasets import load
+from nonet.digits.framing import frame
 from nonet.digits.recogniser import Recogniser
 from nonet.training.digit_sets import pendigits
 from nonet.training.digits.other_hands import HELD_OUT_PENS, doodle
@@ -52,6 +53,15 @@ LOOKS = {
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_digit_in_every_look(write, look):
     assert [predict(LOOKS[look](write, digit)).digit for digit in range(10)] == list(range(10))
+
+
+def test_a_stroke_that_touches_the_edge_is_still_part_of_the_digit():
+    def slashed_zero(x):
+        paper = np.full((280, 280), 255, np.uint8)
+        cv2.ellipse(paper, (x, 200), (25, 40), 0, 0, 360, 0, 2)
+        return cv2.line(paper, (x - 10, 220), (x + 10, 180), 0, 2)
+
+    assert (frame(slashed_zero(253)) == frame(slashed_zero(100))).all()
 
 
 @pytest.mark.parametrize("pen", [1, 10, 90])

@@ -82,4 +82,8 @@ def _resized(ink: Array, longer: int, blur: bool) -> Array:
     size = [max(1, round(zoom * side)) for side in ink.shape[::-1]]
     if not blur:
         return 255 * (cv2.resize(ink, size, interpolation=cv2.INTER_NEAREST) > 127).view(np.uint8)
-    return cv2.resize(ink, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
+    if zoom <= 1:
+        return cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
+    # Enlarging leaves a haze that fills small loops, so stretch the contrast again.
+    ink = cv2.resize(ink, size, interpolation=cv2.INTER_CUBIC)
+    return cv2.addWeighted(ink, 1.6, ink, 0, -64)

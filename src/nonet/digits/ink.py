@@ -133,7 +133,8 @@ def _without_litter(strokes: Array, is_shaded: bool) -> Bounds:
         raise NoDigitError
     start, end = starts[large].min(0), ends[large].max(0)
     gaps, side = np.maximum(starts - end, start - ends).max(1), (end - start).max()
-    crumbs = (gaps < 0.15 * side) & (lengths < side) & (areas > 0.02 * areas.max())
+    close = (gaps < 0.15 * side) & (lengths < side) | (gaps < 0) & (lengths < 3 * side)
+    crumbs = close & (areas > 0.02 * areas.max())
     kept = large | (crumbs & ~(at_edge & is_shaded))
     (left, top), (right, bottom) = starts[kept].min(0), ends[kept].max(0)
     return slice(top, bottom), slice(left, right)
