@@ -80,7 +80,7 @@ def receipts(validation):
             amounts = example["invent"](rng)
             if not honest:  # one digit of the total is written wrong
                 total = str(amounts[-1])
-                place = rng.integers(len(total))
+                place = int(rng.integers(len(total)))
                 other = rng.choice([d for d in "0123456789"[place == 0 :] if d != total[place]])
                 amounts[-1] = int(total[:place] + other + total[place + 1 :])
             try:
