@@ -5,7 +5,7 @@ from operator import call
 import pytest
 
 import nonet
-from nonet.coach import spread
+from nonet import cores
 from nonet.coach.ladder import LADDER
 from nonet.coach.rating import level_of
 from nonet.puzzle import Grid, Level, Position
@@ -51,9 +51,9 @@ def test_ratings_match_sudoku_explainers(data):
 
 
 def test_work_moves_to_other_processes_and_stays_in_order(monkeypatch):
-    monkeypatch.setattr(spread, "WORTH_IT", 1e-9)
-    monkeypatch.setattr(spread, "TRIFLE", 0)
-    assert list(spread.spread(abs, range(0, -2000, -1), jobs=2)) == list(range(2000))
+    monkeypatch.setattr(cores, "WORTH_IT", 1e-9)
+    monkeypatch.setattr(cores, "TRIFLE", 0)
+    assert list(cores.spread(abs, range(0, -2000, -1), jobs=2)) == list(range(2000))
     asks = [time.process_time] * 50 + [os.getpid]
-    assert list(spread.spread(call, asks, jobs=2))[-1] != os.getpid()
-    assert list(spread.spread(call, asks, jobs=1))[-1] == os.getpid()
+    assert list(cores.spread(call, asks, jobs=2))[-1] != os.getpid()
+    assert list(cores.spread(call, asks, jobs=1))[-1] == os.getpid()

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from nonet.coach.board import Board
+from nonet.coach.board import Board, board_of
 from nonet.coach.finding import Finding, read_tape
 from nonet.coach.tape import COST, UNBOUNDED, Tape, new_tape
 from nonet.coach.techniques import forcing, singles, subsets, uniqueness
 from nonet.coach.techniques.chains import chains
 from nonet.coach.techniques.turbots import turbots
 from nonet.coach.techniques.wings import w_wings, wings
+from nonet.puzzle import Grid
 
 
 class Rung(NamedTuple):
@@ -92,6 +93,12 @@ def first_rung(board: Board, tape: Tape, rungs: Iterable[Rung]) -> Rung | None:
         if tape[COST] < UNBOUNDED:
             return rung
     return None
+
+
+def load(puzzle: Grid) -> None:
+    """Compile every family now, by trying it on a puzzle, rather than when it is first needed."""
+    for rung in LADDER:
+        first_rung(board_of(puzzle), new_tape(), [rung])
 
 
 def easiest(board: Board, rungs: Iterable[Rung]) -> Finding | None:

@@ -8,6 +8,7 @@ from fastapi import FastAPI
 
 from nonet.api import coaching
 from nonet.api.viewing import jpeg
+from nonet.coach import ladder
 from nonet.known import Known
 from nonet.puzzle import Grid, Position
 from nonet.solver import solve_position
@@ -49,3 +50,4 @@ def warm_up() -> None:
     solve_position(Position(Grid(givens[:9].ljust(81, "."))))  # as when a puzzle is typed in
     for ask in (coaching.hint, coaching.rate):
         ask(givens)
+    ladder.load(givens)
