@@ -89,7 +89,7 @@ def ingredients():
         with patch.dict(TUNINGS, {Network.IMPROVED: tuning}):
             grids = puzzles("hardest-1106")
             results = [nonet.anneal(puzzle, seconds=NO_HURRY, runs=800) for puzzle in grids]
-        share = np.mean(list(map(solved, grids, results)))
+        share = np.mean(list(map(solved, grids, results, strict=True)))
         row(name, f"{share:.1%}", f"{np.mean([result.sweeps for result in results]):,.0f}")
 
 
@@ -146,7 +146,7 @@ def difficulty():
     figure, (left, right) = plt.subplots(1, 2, figsize=(9, 3.3), layout="constrained")
     for network in reversed(Network):
         results = [nonet.anneal(p, network=network, runs=1, seconds=NO_HURRY) for p in grids]
-        wins = np.array(list(map(solved, grids, results)))
+        wins = np.array(list(map(solved, grids, results, strict=True)))
         sweeps = np.array([result.sweeps for result in results])
         points = [
             (ratings[band].mean(), 100 * wins[band].mean(), won.mean() if len(won) > 4 else np.nan)

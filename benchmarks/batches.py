@@ -44,7 +44,7 @@ def books() -> None:
     for path in (vector, scan):
         cost, output = timed(*NONET, "solve", "--json", "--jobs", 2, "--pages", f"1-{PAGES}", path)
         read = [r["givens"] for r in map(json.loads, output.splitlines()) if r["solution"]]
-        exact = sum(map(str.__eq__, read, puzzles))
+        exact = sum(map(str.__eq__, read, puzzles, strict=False))
         print(
             f"{path.name}: {exact} of {len(puzzles)} exact and in order, in "
             f"{len(output.splitlines())} records; {len(read) / cost.seconds:.0f} a second; {cost}"

@@ -108,7 +108,9 @@ def trials(path: Path, label: dict) -> list[tuple[str, float, str]]:
     grids = [result for result in clean if result.lattice]
     if not grids:
         return []
-    main = max(grids, key=lambda r: sum(map(str.__eq__, r.position.grid, label["digits"])))
+    main = max(
+        grids, key=lambda r: sum(map(str.__eq__, r.position.grid, label["digits"], strict=True))
+    )
     others, found = {result.solution for result in clean if result is not main}, []
     for spoil, (_, steps) in STEPS.items():
         for step in steps:

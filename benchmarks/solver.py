@@ -211,7 +211,7 @@ def peers(_tdoku):
 
     def mean_time(solve, texts):
         (micros,), (solutions,) = race(len(texts), lambda: list(map(solve, texts)), rounds=1)
-        require(all(map(is_solution, solutions, texts)), solve)
+        require(all(map(is_solution, solutions, texts, strict=True)), solve)
         return micros
 
     easy, hardest = as_text(load("easy", 200)), as_text(load("hardest-1106", 20))

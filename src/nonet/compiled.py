@@ -2,8 +2,6 @@
 
 # mypy: allow-untyped-calls
 
-from __future__ import annotations
-
 import hashlib
 import os
 import pickle
@@ -14,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import binding as llvm
@@ -24,9 +22,6 @@ from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
 from nonet.files import replacing
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Returned = TypeVar("Returned")
 
 # Numba's annotations leave out its settings and some of its options.
 config: Any = numba.config
@@ -38,7 +33,7 @@ _IMPORT = re.compile(r"^from nonet([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` at its first call and keep the code on disk. It runs without the GIL.
 
     Indices are not checked, and division by zero follows NumPy.
@@ -46,23 +41,23 @@ def compiled(function: Function) -> Function:
     return _cached(function)
 
 
-def compiled_without_heap(function: Function) -> Function:
+def compiled_without_heap[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `compiled`, for code that makes no arrays. It counts no references, so it is faster."""
     return _cached(function, _nrt=False)
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `compiled`, for a function that only compiled code calls. It compiles sooner."""
     return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def bound(function: Callable[..., Returned], *arguments: Any) -> Callable[[], Returned]:
+def bound[Returned](function: Callable[..., Returned], *arguments: Any) -> Callable[[], Returned]:
     """A compiled function with fixed arguments, whose types are not looked up at every call."""
     dispatcher: Any = function
     return partial(dispatcher.compile(tuple(map(typeof, arguments))), *arguments)
 
 
-def _cached(function: Function, **options: bool) -> Function:
+def _cached[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     dispatcher = njit(nogil=True, **_OPTIONS, **options)(function)
     if not config.DISABLE_JIT:
         dispatcher._cache = _Cache(function) if _cache_folder() else _NoCache()

@@ -7,10 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from itertools import islice
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 WORTH_IT = 0.5  # seconds of work here, about what it takes to start a worker
 TRIFLE = 0.001  # seconds: quicker work costs more to send than to do
@@ -19,10 +15,10 @@ LARGEST_PIECE = 256
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def spread(
+def spread[Item, Answer](
     function: Callable[[Item], Answer], items: Iterable[Item], jobs: int | None
 ) -> Iterator[Answer]:
     """Workers are processes: outside its compiled parts, a search holds the GIL."""
@@ -36,7 +32,7 @@ def spread(
             yield from _in_workers(function, items, jobs)
 
 
-def _in_workers(
+def _in_workers[Item, Answer](
     function: Callable[[Item], Answer], items: Iterator[Item], jobs: int
 ) -> Iterator[Answer]:
     from multiprocessing import get_context
@@ -59,6 +55,8 @@ def _in_workers(
         pool.shutdown(cancel_futures=True)
 
 
-def _timed(function: Callable[[Item], Answer], items: list[Item]) -> tuple[list[Answer], float]:
+def _timed[Item, Answer](
+    function: Callable[[Item], Answer], items: list[Item]
+) -> tuple[list[Answer], float]:
     start = time.perf_counter()
     return list(map(function, items)), time.perf_counter() - start

@@ -4,8 +4,6 @@ A seed gives the same puzzles on every machine: randomness is PCG64's raw output
 keeps stable, and the solver is asked only for counts, which do not depend on its lane width.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """What the user knows about a puzzle, over and above what its picture or text shows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -30,7 +28,8 @@ class Known:
         for cell, digit in self.cells.items():
             (entries if entries[cell] else givens)[cell] = digit
         if self.givens is not None:
-            shown, givens = bytes(map(max, givens, entries)), bytearray(self.givens.digits)
+            shown = bytes(map(max, givens, entries, strict=True))
+            givens = bytearray(self.givens.digits)
             if differing := [c for c in self.givens.filled if shown[c] not in (0, givens[c])]:
                 raise OtherPuzzleError(differing)
             entries = bytearray(0 if givens[cell] else shown[cell] for cell in CELLS)

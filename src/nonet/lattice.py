@@ -1,7 +1,5 @@
 """Where a grid lies in a picture, however the page is bent."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from nonet.arrays import Array
 
-Symbols = tuple[int, ...]
+type Symbols = tuple[int, ...]
 
 NEGLIGIBLE = 1e-3  # rivals this much less likely than the winner are not looked for
 

@@ -1,7 +1,5 @@
 """The vocabulary of Sudoku, and a verifier that shares nothing with the solvers."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -168,7 +166,7 @@ class Position:
         """Givens and entries together."""
         if self.entries == EMPTY:
             return self.givens
-        return Grid.of(map(max, self.givens.digits, self.entries.digits))
+        return Grid.of(map(max, self.givens.digits, self.entries.digits, strict=True))
 
     def _repr_svg_(self) -> str:
         from nonet.render.notebook import position_svg

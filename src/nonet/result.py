@@ -1,7 +1,5 @@
 """What nonet says about one grid, in Python and as a JSON record."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum

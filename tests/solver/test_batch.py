@@ -91,7 +91,7 @@ def test_callers_on_several_threads():
     batches = [generate(300, seed=seed) for seed in range(8)] * 4
     with ThreadPoolExecutor(4) as pool:
         for texts, batch in zip(batches, pool.map(solve_many, batches), strict=True):
-            assert all(map(is_solution, map(Grid.of, batch.solutions), texts))
+            assert all(map(is_solution, map(Grid.of, batch.solutions), texts, strict=True))
 
 
 @pytest.mark.parametrize("variant", [Variant.DIAGONAL, Variant.WINDOKU])

@@ -1,7 +1,5 @@
 """From what was read to what annealing made of it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

@@ -10,7 +10,7 @@ import math
 import operator
 from collections.abc import Callable
 from itertools import accumulate, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -20,7 +20,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from nonet.arrays import Array
 
 LANES = 16
-Floats: TypeAlias = Any  # exists only in compiled code
+type Floats = Any  # exists only in compiled code
 
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _ROW_BYTES = 4 * LANES

@@ -1,7 +1,5 @@
 """Solving by cooling a neural network."""
 
-from __future__ import annotations
-
 import operator
 import re
 

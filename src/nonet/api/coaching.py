@@ -1,7 +1,5 @@
 """Help for a player, with no spoiler."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from nonet.api.reading import Board, Puzzle, result_of

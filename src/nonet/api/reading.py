@@ -1,7 +1,5 @@
 """From pictures and text to results."""
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,9 +27,9 @@ if TYPE_CHECKING:
     from nonet.vision.picture import Picture
 
 FILE = str, os.PathLike, bytes, bytearray, memoryview
-Photo: TypeAlias = "str | os.PathLike[str] | bytes | Image.Image | Array"
-Puzzle: TypeAlias = "str | Position | Sequence[Sequence[int]] | Array"
-Board: TypeAlias = "Result | Puzzle | Photo"
+type Photo = str | os.PathLike[str] | bytes | Image.Image | Array
+type Puzzle = str | Position | Sequence[Sequence[int]] | Array
+type Board = Result | Puzzle | Photo
 
 
 def scan(

@@ -66,9 +66,7 @@ def anneal(
     job.report(found, show, table=format is Layout.CSV)
 
 
-def _drawn(
-    job: Job, output: Path, annealed: Callable[[Result], "Annealed"]
-) -> Iterator["Annealed"]:
+def _drawn(job: Job, output: Path, annealed: Callable[[Result], Annealed]) -> Iterator[Annealed]:
     """Of a picture with several grids, the main one is drawn."""
     from nonet.render import cooling
 

@@ -1,7 +1,5 @@
 """`nonet digits train` and `nonet digits tune`."""
 
-from __future__ import annotations
-
 import json as jsonlib
 import shlex
 import sys

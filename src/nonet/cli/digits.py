@@ -1,7 +1,5 @@
 """`nonet digits`: read and score digits. The commands that need PyTorch are in digit_training."""
 
-from __future__ import annotations
-
 import json as jsonlib
 import sys
 from collections.abc import Iterator

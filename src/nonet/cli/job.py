@@ -24,7 +24,7 @@ from nonet.puzzle import Variant
 from nonet.render.shapes import Marks
 from nonet.result import Result
 
-Shown = Callable[[Result], Result]
+type Shown = Callable[[Result], Result]
 RECORD_FILES = (".jsonl", ".csv")
 
 

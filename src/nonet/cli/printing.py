@@ -22,7 +22,7 @@ EXIT_STATUS = {Status.SOLVED: 0, Status.SETTLED: 0, Status.ERROR: 2}  # any othe
 
 
 @cache
-def _console() -> "Console":
+def _console() -> Console:
     from rich.console import Console
 
     return Console(soft_wrap=True, markup=False, highlight=False, emoji=False)

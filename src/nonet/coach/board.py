@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nonet.compiled import compiled_without_heap, subroutine
 from nonet.puzzle import HOUSES, Cell, Grid, House
 
-Board = NDArray[np.int64]
+type Board = NDArray[np.int64]
 Candidate = int
 Choice = int
 

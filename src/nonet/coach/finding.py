@@ -1,7 +1,5 @@
 """One deduction, as a technique found it, and which earlier ones it rests on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -10,7 +8,7 @@ from nonet.coach.board import Board, Candidate, Choice, all_options, options, pl
 from nonet.coach.tape import CAUSE, CLOSE, DRAFT, HEADER, NODE, TAG, TENTH, Tape
 
 Claim = int  # 2 * candidate, plus 1 if it is true
-Node = tuple[Claim, list[Claim]]  # with the claims that it follows from
+type Node = tuple[Claim, list[Claim]]  # with the claims that it follows from
 
 
 @dataclass(slots=True)

@@ -4,8 +4,6 @@ Every candidate comes from the digits on the board and from the coach's own step
 marks only tell which of those steps need not be said.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,7 +19,7 @@ from nonet.coach.techniques.singles import IN_BOX, IN_LINE, RATINGS
 from nonet.puzzle import CELLS, Cell, Grid, cell_names
 from nonet.result import Result, Status
 
-Marks = Mapping[Cell, tuple[int, ...]]
+type Marks = Mapping[Cell, tuple[int, ...]]
 
 
 @dataclass(slots=True)

@@ -1,7 +1,5 @@
 """How hard a puzzle is: its hardest step, when the easiest is always taken."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +24,7 @@ _RUNGS_WITHIN = {
     **dict.fromkeys((Level.HARD, Level.DIABOLICAL), _RUNGS[: _NAMES.index("Naked Quad")]),
 }
 
-Use = tuple[float, str]  # a step's rating and technique
+type Use = tuple[float, str]  # a step's rating and technique
 
 
 @dataclass(slots=True)

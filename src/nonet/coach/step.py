@@ -1,7 +1,5 @@
 """A step as the player is shown it: in full, by its technique, or only by where to look."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise, product
@@ -16,7 +14,7 @@ from nonet.puzzle import BOXES, Grid, House, Position, cell_name, cell_names, pa
 WHERE, WHAT, ALL = DEPTHS = range(1, 4)
 MISTAKE = "Mistake"
 
-Digit = tuple[str, int]  # in a cell, as in ("r1c3", 4)
+type Digit = tuple[str, int]  # in a cell, as in ("r1c3", 4)
 
 
 class Link(NamedTuple):

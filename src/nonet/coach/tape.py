@@ -24,7 +24,7 @@ from nonet.coach.board import (
 )
 from nonet.compiled import compiled_without_heap, subroutine
 
-Tape = NDArray[np.int64]
+type Tape = NDArray[np.int64]
 
 # An int, for compiled code. Numba would compile a function anew for each plain one passed to it.
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]

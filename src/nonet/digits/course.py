@@ -1,7 +1,5 @@
 """A live network's course in MNIST: the examples that it is shown, and the test that it sits."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple

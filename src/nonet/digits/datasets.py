@@ -18,8 +18,8 @@ from nonet.digits.reading import picture_frames, pieces
 from nonet.files import describe
 from nonet.inputs.sources import PictureFile
 
-Part = Literal["train", "test"]
-Remark = Callable[[str], None]
+type Part = Literal["train", "test"]
+type Remark = Callable[[str], None]
 
 _PREFIXES = {"train": ("train",), "test": ("t10k", "test")}
 _NAMED_BY_DIGIT = re.compile(r"([0-9])(?![0-9])")

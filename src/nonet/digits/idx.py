@@ -24,7 +24,7 @@ def unzipped(stream: BinaryIO) -> Iterator[BufferedReader]:
         try:
             is_gzipped = file.peek(2).startswith(b"\x1f\x8b")
             yield BufferedReader(gzip.GzipFile(fileobj=file)) if is_gzipped else file
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError, zlib.error, gzip.BadGzipFile:
             raise ValueError("the gzipped file is damaged or cut short") from None
 
 

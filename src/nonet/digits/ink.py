@@ -12,7 +12,7 @@ TRACE = 48  # of 255: where a stroke ends
 BOX_LINE = 0.1  # a box's lines lie within this share of its side from its edge
 MOST_CROSSINGS = 4.2  # of strokes, by the average row or column; a curly 8 reaches 3.4
 
-Bounds = tuple[slice, slice]
+type Bounds = tuple[slice, slice]
 
 
 class NoDigitError(ValueError):

@@ -1,7 +1,5 @@
 """Digits with their answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A network small enough to watch as it learns: one hidden layer, in plain NumPy."""
 
-from __future__ import annotations
-
 import io
 import math
 from dataclasses import dataclass

@@ -23,8 +23,8 @@ from nonet.files import describe
 from nonet.inputs.sources import PictureFile
 from nonet.vision.picture import Picture, PictureError
 
-Model = str | Path | None
-Piece = Frames | PictureFile
+type Model = str | Path | None
+type Piece = Frames | PictureFile
 
 BYTES_AT_ONCE = 100_000  # small pictures go to a thread together, or the handing over costs most
 

@@ -1,7 +1,5 @@
 """Frames from every kind of file: pictures, folders of them, Kaggle's tables and IDX files."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Iterator

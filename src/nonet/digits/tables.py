@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ class _Layout:
     width: int  # fields in a row, less any empty ones at its end
     columns: list[int]  # of the pixels in reading order, and then of the label if there is one
 
-    def parse(self, lines: list[tuple[int, str]]) -> Rows:
+    def parse(self, lines: Sequence[tuple[int, str]]) -> Rows:
         numbers, faults = self._clean([line for _, line in lines]), {}
         if numbers is None:
             numbers = np.zeros((len(lines), len(self.columns)), np.uint8)
@@ -127,7 +127,7 @@ def read_table(stream: BinaryIO) -> Iterator[Rows]:
     )
     rows = ((n, line) for n, line in lines if "ixel" not in line[:200])
     count = 0
-    while some := list(islice(rows, ROWS_AT_ONCE)):
+    for some in batched(rows, ROWS_AT_ONCE, strict=False):
         count += len(some)
         yield layout.parse(some)
     if not count:

@@ -12,7 +12,7 @@ from nonet.formats.items import MAX_LINE, Block
 from nonet.formats.source import Lines
 from nonet.result import Status
 
-Bytes = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 
 LF, CR, SPACE, HASH, COLON, ZERO, CAPITAL_A, CAPITAL_Z = b"\n\r #:0AZ"
 _BLANKS = np.frombuffer(BLANKS.encode(), np.uint8).copy()

@@ -13,7 +13,7 @@ LONG_WORD = 41  # a word of cells this long is over half a puzzle, so it is mean
 _TO_DOTS = str.maketrans(dict.fromkeys(BLANKS + " ", "."))
 _WITHOUT_SYMBOLS = str.maketrans("", "", SYMBOLS)
 
-Marks = Mapping[Cell, tuple[int, ...]]
+type Marks = Mapping[Cell, tuple[int, ...]]
 
 
 def foreign(text: str) -> str:

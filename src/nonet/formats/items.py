@@ -1,7 +1,5 @@
 """What reading yields, and its limits. Lines are numbered from 1."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -51,7 +49,7 @@ class Block:
         return [Found(Position(Grid.of(bytes(puzzle))), line) for puzzle, line in pairs]
 
 
-Item = Found | Unreadable | Block
+type Item = Found | Unreadable | Block
 
 
 class FormatError(ValueError):

@@ -82,7 +82,7 @@ def _read_sudokucoach_code(code: str) -> Position:
         givens, entries = str(state["givenDigits"]), str(state.get("userDigits") or EMPTY)
     except FormatError:
         raise
-    except (ValueError, KeyError, AttributeError, EOFError, RecursionError, zlib.error):
+    except ValueError, KeyError, AttributeError, EOFError, RecursionError, zlib.error:
         raise FormatError("this sudoku.coach code is cut short or damaged: copy it again") from None
     return position_of(grid_of(givens), grid_of(entries), marks)
 

@@ -132,7 +132,7 @@ def _read_record(record: dict[str, Any]) -> Position:
         raise FormatError(f"this record holds no grid{why}")
     try:
         marks = {parse_cell(name): held for name, held in (record.get("marks") or {}).items()}
-    except (AttributeError, ValueError):
+    except AttributeError, ValueError:
         raise FormatError('the marks of a record look like {"r1c4": [2, 6]}') from None
     givens, entries = _grid(record["givens"]), _grid(record.get("entries") or EMPTY)
     return position_of(givens, entries, {cell: _marks(held) for cell, held in marks.items()})

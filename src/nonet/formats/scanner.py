@@ -45,7 +45,7 @@ _TOO_LARGE = (
     "split it, or write one puzzle a line"
 )
 
-Scanned = Found | Block | Fault
+type Scanned = Found | Block | Fault
 
 
 class Scanner:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nonet.formats.cells import BLANKS
 from nonet.formats.items import FormatError
 
-Table = list[list[str]]
+type Table = list[list[str]]
 
 
 def _window(filled: Sequence[bool], unit: str) -> int:

@@ -1,7 +1,5 @@
 """Positions out, in every form that can be read back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple

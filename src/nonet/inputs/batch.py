@@ -1,7 +1,5 @@
 """Many sources, answered in order. One bad source costs one record."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -28,8 +26,8 @@ from nonet.inputs.text import Run, answer_text
 from nonet.inputs.work import Work, failure, in_order
 from nonet.result import NO_GRID, Result, Status
 
-Answer = Result | Run
-Label = tuple[int, str | None]  # a source's number and name
+type Answer = Result | Run
+type Label = tuple[int, str | None]  # a source's number and name
 
 
 def answer_all(

@@ -1,7 +1,5 @@
 """The pages of a PDF as pictures, rendered in other processes under a cap on time and memory."""
 
-from __future__ import annotations
-
 import atexit
 import pickle
 import subprocess
@@ -42,7 +40,7 @@ class _Renderer:
             pickle.dump(request, process.stdin, protocol=5)
             process.stdin.flush()
             reply = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             self.stop()
             raise PictureError(
                 f"the PDF is too complex: it needs over {SECONDS:g} seconds or too much memory"

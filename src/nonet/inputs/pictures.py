@@ -12,7 +12,7 @@ from nonet.result import Result, Status
 from nonet.vision.picture import Picture, PictureError, limit_threads
 from nonet.vision.reader import read_picture
 
-Loader = Callable[[], Picture]
+type Loader = Callable[[], Picture]
 MOST_PAGES = 10_000
 CUT_SHORT = "the file is damaged or cut short: any later pages are lost"
 

@@ -117,7 +117,7 @@ class Earlier:
                         raise ValueError
                     if line.strip():
                         self._note(json.loads(line))
-                except (ValueError, KeyError, TypeError, RecursionError):
+                except ValueError, KeyError, TypeError, RecursionError:
                     raise ValueError(
                         f"line {number} of {path} is not one of nonet's records"
                     ) from None

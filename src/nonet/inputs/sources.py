@@ -1,7 +1,5 @@
 """What an INPUT is: a picture, a video, a stream of text, or something that cannot be opened."""
 
-from __future__ import annotations
-
 import io
 import os
 import re
@@ -73,7 +71,7 @@ class Unopened:
     cause: str
 
 
-Source = PictureFile | VideoFile | TextFile | Typed | Unopened
+type Source = PictureFile | VideoFile | TextFile | Typed | Unopened
 
 
 def from_argument(argument: str) -> Iterator[Source]:

@@ -1,7 +1,5 @@
 """Results for text, with long runs of plain puzzles kept as arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 

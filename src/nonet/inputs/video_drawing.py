@@ -40,7 +40,7 @@ def draw_video(
     def watch(stream: BinaryIO) -> None:
         try:
             reader = av.open(stream, "r")
-        except (av.FFmpegError, OSError):
+        except av.FFmpegError, OSError:
             raise VideoError(DAMAGED) from None
         with reader, replacing(output) as partial, partial.open("wb") as file:
             with av.open(file, "w", "mp4", container_options={"movflags": "faststart"}) as writer:

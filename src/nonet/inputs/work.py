@@ -3,12 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from nonet.result import Result, Status
 
-Label = TypeVar("Label")
-Task = Callable[[], list[Result]]  # it may run in any thread, process or machine
+type Task = Callable[[], list[Result]]  # it may run in any thread, process or machine
 
 
 class Local(NamedTuple):
@@ -17,14 +16,14 @@ class Local(NamedTuple):
     run: Task
 
 
-Work = Task | Local
+type Work = Task | Local
 
 
 def failure(message: str) -> list[Result]:
     return [Result(Status.ERROR, message=message)]
 
 
-def in_order(
+def in_order[Label](
     work: Iterable[tuple[Label, Work]], executor: Executor | None, ahead: int
 ) -> Iterator[tuple[Label, list[Result]]]:
     """Only `ahead` pieces are under way at once, so memory does not grow with the batch."""
@@ -45,7 +44,9 @@ def in_order(
                 unwanted.cancel()
 
 
-def _finished(label: Label, piece: Future[list[Result]] | Task) -> tuple[Label, list[Result]]:
+def _finished[Label](
+    label: Label, piece: Future[list[Result]] | Task
+) -> tuple[Label, list[Result]]:
     try:
         return label, piece.result() if isinstance(piece, Future) else piece()
     except Exception as error:  # a lost worker, or a fault of ours, must not cost the whole batch

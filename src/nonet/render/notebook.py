@@ -1,7 +1,5 @@
 """How positions, results and steps show themselves in Jupyter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape

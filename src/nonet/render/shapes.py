@@ -12,8 +12,8 @@ from typing import NamedTuple
 from nonet.puzzle import Cell
 from nonet.result import Result
 
-Point = tuple[float, float]
-Colour = tuple[int, int, int]
+type Point = tuple[float, float]
+type Colour = tuple[int, int, int]
 DASH = 0.11
 BARB = 0.17
 
@@ -120,8 +120,8 @@ class Text(NamedTuple):
     opacity: float = 1
 
 
-Shape = Box | Disc | Ring | Line | Text
-Marks = Callable[[Result], Iterable[Shape]]  # how a command shows a result
+type Shape = Box | Disc | Ring | Line | Text
+type Marks = Callable[[Result], Iterable[Shape]]  # how a command shows a result
 
 
 def between(start: Point, end: Point, share: float) -> Point:

@@ -1,7 +1,5 @@
 """Puzzles laid out for printing, with their answers on the last pages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 

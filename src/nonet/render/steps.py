@@ -37,7 +37,7 @@ def shapes(hint: Result) -> list[Shape]:
     return [*step_shapes(*shown), *(annotations(hint) if hint.givens else ())]
 
 
-def step_shapes(*steps: "Step") -> Iterator[Shape]:
+def step_shapes(*steps: Step) -> Iterator[Shape]:
     """Of steps that follow one another."""
     placed = {placement for step in steps for placement in step.placements}
     removed = {removal for step in steps for removal in step.eliminations}
@@ -71,11 +71,11 @@ def _wash(house: House) -> Box:
     return Box((left, top), (right - left, bottom - top), Ink.PATTERN, 0.2)
 
 
-def _place(candidate: "Digit") -> Point:
+def _place(candidate: Digit) -> Point:
     return mark_place(parse_cell(candidate[0]), candidate[1])
 
 
-def _candidate(candidate: "Digit", ink: Ink | None) -> Iterator[Shape]:
+def _candidate(candidate: Digit, ink: Ink | None) -> Iterator[Shape]:
     x, y = at = _place(candidate)
     if ink:
         yield Disc(at, SPOT, ink)
@@ -84,7 +84,7 @@ def _candidate(candidate: "Digit", ink: Ink | None) -> Iterator[Shape]:
     yield Text(str(candidate[1]), at, MARK_SIZE, Ink.PAPER if ink else Ink.MARK, bold=bool(ink))
 
 
-def _arrow(link: "Link") -> Line:
+def _arrow(link: Link) -> Line:
     """Bowed a little, to pass beside the candidates that lie between its ends."""
     start, end = _place(link.start), _place(link.end)
     length = math.dist(start, end)

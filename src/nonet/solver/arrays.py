@@ -1,14 +1,12 @@
 """Puzzles and answers in bulk, as the solvers take and give them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Puzzles = NDArray[np.uint8]  # (n, 81), 0 for empty; contiguous and read-only
+type Puzzles = NDArray[np.uint8]  # (n, 81), 0 for empty; contiguous and read-only
 
 MALFORMED, UNDECIDED = -1, -2  # counts; only a search that may give up gives the second
 NOT_A_CELL = 255

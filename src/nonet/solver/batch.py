@@ -1,7 +1,5 @@
 """Many puzzles at once, on many cores."""
 
-from __future__ import annotations
-
 import operator
 import os
 import sys

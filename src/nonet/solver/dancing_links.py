@@ -4,8 +4,6 @@ Node 0 heads the list of required items that are still uncovered. Then comes a n
 which heads the vertical list of its options, and then each option as a horizontal ring of nodes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

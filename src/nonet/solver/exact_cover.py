@@ -1,19 +1,14 @@
 """Exact cover in general: choose options so that each item is in exactly one of them."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from nonet.solver.dancing_links import DEPTH, EXHAUSTED, NODE, advance, choose, link
 
-Option = TypeVar("Option", bound=Hashable)
 
-
-class ExactCover(Generic[Option]):
+class ExactCover[Option: Hashable]:
     """A problem, given as each option's items. It can be searched any number of times.
 
     Every item that an option names must be covered once, and so must any others in `required`.
@@ -63,7 +58,7 @@ class ExactCover(Generic[Option]):
         return search.found
 
 
-class Search(Generic[Option]):
+class Search[Option: Hashable]:
     """One search, on its own copy of the links."""
 
     def __init__(self, problem: ExactCover[Option], chosen: Iterable[Option]) -> None:

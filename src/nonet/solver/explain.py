@@ -1,7 +1,5 @@
 """Why a puzzle has no answer, told without giving away a digit of any solution."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One puzzle on one line. Python costs more here than the search, so every buffer is kept."""
 
-from __future__ import annotations
-
 from collections import deque
 
 import numpy as np

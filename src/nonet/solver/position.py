@@ -1,7 +1,5 @@
 """One puzzle, with the player's work on it."""
 
-from __future__ import annotations
-
 from nonet.puzzle import Grid, Position, Variant, cell_names
 from nonet.result import Result, Status
 from nonet.solver.arrays import MALFORMED

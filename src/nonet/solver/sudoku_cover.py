@@ -1,7 +1,5 @@
 """Sudoku as exact cover: each cell takes one digit, and each house takes each digit once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from itertools import product

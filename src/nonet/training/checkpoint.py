@@ -1,7 +1,5 @@
 """Weights on disk, with the story of how they were made. No pickles."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path

@@ -11,7 +11,7 @@ import numpy as np
 from nonet.arrays import Array
 from nonet.digits.idx import read_idx
 
-Split = Literal["train", "validation", "test"]
+type Split = Literal["train", "validation", "test"]
 
 SWISS_HELD_OUT: dict[str, Split] = {"0017": "validation", "0020": "test", "0021": "test"}
 MNIST_VALIDATION = 5000  # from the end of its training file

@@ -47,7 +47,7 @@ def _rows(path: Path) -> dict[str, dict[str, Any]]:
             if line.strip():
                 row = json.loads(line)
                 rows[row["file"]] = row
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise ValueError(f'{path}, line {number}: not a JSON object with a "file"') from None
     if not rows:
         raise ValueError(f"{path} is empty")
@@ -67,7 +67,7 @@ def _marks(row: dict[str, Any]) -> dict[str, list[int]]:
         marks = {cell: [int(d) for d in held] for cell, held in (row.get("marks") or {}).items()}
         if all(digit in DIGITS for held in marks.values() for digit in held):
             return marks
-    except (ValueError, TypeError, OverflowError, AttributeError):
+    except ValueError, TypeError, OverflowError, AttributeError:
         pass
     raise ValueError(f'the "marks" of {row["file"]} must give each cell a list of digits')
 

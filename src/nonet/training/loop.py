@@ -17,8 +17,8 @@ from nonet.training.checkpoint import Checkpoint, Run
 from nonet.training.muon import Optimiser
 from nonet.vision.picture import limit_threads
 
-Batch = tuple[Array, Array]  # inputs and targets
-Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]  # terms to sum; some may have no gradient
+type Batch = tuple[Array, Array]  # inputs and targets
+type Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]  # terms to sum; some may have no gradient
 
 WARM_UP = 60  # steps; the optimiser's state is not saved, so a resumed run warms up too
 COOL_DOWN = 0.7  # the share of a run over which the rate falls to nothing

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from nonet.training.synth.board import Board
 from nonet.training.synth.dice import Dice, Pool
 from nonet.training.synth.page import Page
 from nonet.training.synth.studio import Studio
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -23,7 +20,7 @@ class Material:
     def dice(self) -> Dice:
         return self.studio.dice
 
-    def mix(self, make: Callable[[], T], real: Sequence[T], uses: float) -> Callable[[], T]:
+    def mix[T](self, make: Callable[[], T], real: Sequence[T], uses: float) -> Callable[[], T]:
         """A source that draws on the real things at their share, and otherwise on made ones."""
         pool, dice = Pool(make, self.dice, uses, size=800), self.dice
         return lambda: dice.choice(real) if real and dice.chance(self.real_share) else pool.draw()

@@ -1,7 +1,5 @@
 """What the networks see in each cell, before the rules have any say."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -16,7 +14,7 @@ from nonet.vision import networks
 from nonet.vision.picture import Picture
 from nonet.vision.views import CELL_OUTPUTS, CELL_VIEW, HIDDEN, MARKS_VIEW, View, upright
 
-Glance = tuple[float, float, float]  # zoom, and shifts across and down in cells
+type Glance = tuple[float, float, float]  # zoom, and shifts across and down in cells
 STRAIGHT = (1, 0, 0)
 ALL = np.arange(81)
 # Further looks at a doubtful board.

@@ -1,12 +1,9 @@
 """A picture at whatever resolution each step needs, from any file that a camera or an app saves."""
 
-from __future__ import annotations
-
 import io
 import math
 import threading
 from collections.abc import Callable
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -15,8 +12,6 @@ from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, UnidentifiedImageErr
 
 from nonet.arrays import Array
 from nonet.lattice import Lattice
-
-T = TypeVar("T")
 
 MAX_PIXELS = 260_000_000  # phones reach 200 million
 TOO_LARGE = f"the picture has over {MAX_PIXELS // 10**6} megapixels: shrink it"
@@ -198,7 +193,7 @@ def level_for(step: float) -> int:
     return int(math.log2(max(1.25 * step, 1)))
 
 
-def _decoded(decode: Callable[[], T]) -> T:
+def _decoded[T](decode: Callable[[], T]) -> T:
     try:
         return decode()
     except PictureError:

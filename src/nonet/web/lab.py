@@ -28,7 +28,7 @@ TRY_AGAIN_LATER = 1013  # a WebSocket's closing code
 router = APIRouter(prefix="/api/digits")
 _places = BoundedSemaphore(MOST_NETWORKS)
 _fetching, _loading = Lock(), Lock()
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def _text(frames: Array) -> str:

@@ -39,7 +39,7 @@ async def _body(request: Request) -> AsyncIterator[bytes]:
 async def _received(request: Request) -> bytes:
     try:
         return await asyncio.wait_for(request.body(), UPLOAD_TIME_LIMIT)
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         raise HTTPException(408, "the upload stopped part way: send it again") from None
 
 

@@ -28,7 +28,7 @@ from nonet.vision.picture import Picture, PictureError
 from nonet.web import uploads, workers
 from nonet.web.boards import Subject, classic_only
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 Pixel = Annotated[float, Field(ge=0, le=1e6)]
 
 CELLS_ONLY = Frame(0, 0, 9, 9)

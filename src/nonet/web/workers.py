@@ -4,14 +4,10 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
-from typing import ParamSpec, TypeVar
 
 from fastapi import HTTPException
 
 from nonet.cores import usable_cores
-
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
 
 MOST_JOBS = 64  # running or waiting
 TIME_LIMIT = 30.0  # seconds, waiting included
@@ -27,7 +23,7 @@ def take(places: BoundedSemaphore, cause: str = "nonet is busy") -> Callable[[],
     return places.release
 
 
-async def run(
+async def run[**Arguments, Returned](
     work: Callable[Arguments, Returned], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Returned:
     """The result of `work`, or an HTTPException: 503 if the queue is full, 504 if it is late."""

@@ -44,8 +44,8 @@ CONTRADICTION, CELL_SPLIT, HOUSE_SPLIT, BOTH_WAYS = range(4)
 # A branch is what follows from one assumption: its claims in order, ended by -1; each claim's
 # depth, or 0 if it does not follow; and its reason, which is the choice that left a true claim
 # alone or the claim that made a false one false. Branch i assumes that candidate i is true.
-Branches = NDArray[np.int16]
-Work = NDArray[np.int64]
+type Branches = NDArray[np.int16]
+type Work = NDArray[np.int64]
 _TRAIL, _DEPTH, _REASON = range(3)
 _DENIAL = CANDIDATES  # the branch of the candidate that was last assumed false
 _OPEN, _STACK, _VISIT, _COMPARED, _CLOCK = range(5)

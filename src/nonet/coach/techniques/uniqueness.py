@@ -37,7 +37,7 @@ from nonet.coach.tape import (
 )
 from nonet.compiled import compiled_without_heap, subroutine
 
-Cells = NDArray[np.int64]
+type Cells = NDArray[np.int64]
 
 # The variants, known as types 1 to 4. A loop of more than four cells adds LONG.
 ONE_CELL, ONE_DIGIT, SUBSET, LOCKED_DIGIT, LONG = range(5)

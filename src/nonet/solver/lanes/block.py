@@ -1,7 +1,5 @@
 """A block holds WIDTH search nodes: a row of `Lanes` for each fact, and a lane for each node."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

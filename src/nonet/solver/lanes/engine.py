@@ -1,7 +1,5 @@
 """The lane solver as Python calls it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from nonet.solver.arrays import Batch, Puzzles

@@ -3,8 +3,6 @@
 Each cell gets a key, its score above its number, so that the greatest key names the best cell.
 """
 
-from __future__ import annotations
-
 from nonet.solver.lanes.block import (
     ALL_DIGITS,
     GUESS_CELL,

@@ -1,7 +1,5 @@
 """The deductions, made in every lane at once. A box is a list of its nine cells' candidates."""
 
-from __future__ import annotations
-
 from nonet.solver.lanes.block import ALL_DIGITS, TRIADS, boxes, triads_of
 from nonet.solver.lanes.vector import Lanes, Memory, Scalar, Variable, kernel, union
 
@@ -76,6 +74,6 @@ def sweep(block: Memory, tolerance: Scalar) -> tuple[Scalar, Scalar, Scalar]:
         possible.now &= union(after[:3])
         repeated.now |= placed_digits(allowed) & seen_twice(pruned)
         borrows.now |= union(cell - 1 for cell in allowed)  # negative if a cell is empty
-        losses.now += union(map(Lanes.__xor__, before, after)).bit_count()
+        losses.now += union(map(Lanes.__xor__, before, after, strict=True)).bit_count()
     dead = repeated.now | possible.now ^ ALL_DIGITS | (borrows.now < 0)
     return dead.mask(), placed.now.equals(ALL_DIGITS).mask(), (losses.now > tolerance).mask()

@@ -3,8 +3,6 @@
 Sets of lanes are integers, a bit for each lane.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -25,7 +23,7 @@ from nonet.solver.lanes.rules import refresh_triads, sweep
 from nonet.solver.lanes.transpose import load_puzzles, store_solutions
 from nonet.solver.lanes.vector import WIDTH, lane_count, lowest_lane
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 _ALL_LANES = (1 << WIDTH) - 1
 _STALLED = 5  # a lane whose sweep gains no more than this does better to guess

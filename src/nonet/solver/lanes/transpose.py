@@ -4,8 +4,6 @@ Eight puzzles' 16-byte pieces make an 8x8 matrix of words, two cells to a word, 
 Lanes beyond the last puzzle repeat it, so a short batch needs no padding.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from nonet.solver.lanes.block import ALL_DIGITS

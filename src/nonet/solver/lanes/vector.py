@@ -6,14 +6,12 @@ Python loop is unrolled and a list lives in registers.
 
 # mypy: allow-untyped-calls
 
-from __future__ import annotations
-
 import inspect
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import reduce
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from llvmlite import ir
@@ -200,7 +198,7 @@ class Lanes:
         return Lanes(_emit("bitcast", value, _WORDS))
 
 
-Operand = Lanes | Scalar | int
+type Operand = Lanes | Scalar | int
 
 
 def _fold(combine: Callable[[Lanes, Lanes], Lanes]) -> Callable[[Iterable[Lanes]], Lanes]:
@@ -273,8 +271,8 @@ def each(records: Sequence[Sequence[int]]) -> Iterator[list[Scalar]]:
 def kernel(emit: Callable[..., Scalar | tuple[Scalar, ...] | None]) -> Callable[..., Any]:
     """Let compiled code call `emit`. Arrays arrive as `Memory`, and integers as `Scalar`."""
     declared = inspect.signature(emit)
-    results = declared.return_annotation.count("Scalar")
-    returns = types.UniTuple(types.int64, results) if results > 1 else types.int64
+    results = len(get_args(declared.return_annotation))
+    returns = types.UniTuple(types.int64, results) if results else types.int64
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         _builder.set(builder)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from nonet.digits.framing import SIDE
 from nonet.training.layers import Residual, conv
 
-Layers = tuple[list[nn.Module], list[nn.Module]]  # those that see shapes, and the dense head
+type Layers = tuple[list[nn.Module], list[nn.Module]]  # those that see shapes, and the dense head
 
 
 def _mlp(*hidden: int) -> Layers:

@@ -1,7 +1,5 @@
 """Train a digit network, and save it as an ONNX file, a checkpoint and its learning curves."""
 
-from __future__ import annotations
-
 import json
 import math
 import time

@@ -104,7 +104,7 @@ def _fill(canvas: Array, box: Array, colour: Array, opacity: float, rounding: fl
             _blend(canvas, x, y, colour, cover * opacity)
 
 
-Box = tuple[float, float, float, float]  # left, top, right, foot
+type Box = tuple[float, float, float, float]  # left, top, right, foot
 
 
 def fill(canvas: Array, box: Box, colour: Array, opacity: float = 1, rounding: float = 0) -> None:

@@ -3,14 +3,11 @@
 import math
 import random
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
 
 from nonet.arrays import Array
-
-T = TypeVar("T")
 
 
 class Dice(random.Random):
@@ -30,7 +27,7 @@ class Dice(random.Random):
     def within(self, reach: float) -> float:
         return self.uniform(-reach, reach)
 
-    def weighted(self, weights: Mapping[T, float]) -> T:
+    def weighted[T](self, weights: Mapping[T, float]) -> T:
         return self.choices(list(weights), list(weights.values()))[0]
 
     def normal(self, *shape: int) -> Array:
@@ -49,7 +46,7 @@ class Dice(random.Random):
         return self.arrays.permutation(np.array([low, self.uniform(low, high), high], np.float32))
 
 
-class Pool(Generic[T]):
+class Pool[T]:
     """Things that are slow to make, each drawn about `uses` times before it is replaced."""
 
     def __init__(self, make: Callable[[], T], dice: Dice, uses: float, size: int) -> None:

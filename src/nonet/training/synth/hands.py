@@ -11,7 +11,7 @@ from nonet.training.synth.fonts import Fonts
 from nonet.training.synth.glyphs import Glyph, filled_shape, stroked_path, traced_path
 from nonet.training.synth.letterforms import letterform
 
-Hand = Callable[[int], Glyph]  # writes a digit
+type Hand = Callable[[int], Glyph]  # writes a digit
 
 SHARES = {
     "mnist": 4,

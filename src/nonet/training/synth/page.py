@@ -27,10 +27,10 @@ class Place(NamedTuple):
     def corners(self) -> Array:
         return np.asarray(SQUARE / 9 * self[2:] + self[:2], np.float32)
 
-    def grown(self, by: float) -> "Place":
+    def grown(self, by: float) -> Place:
         return Place(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
-    def overlaps(self, other: "Place") -> bool:
+    def overlaps(self, other: Place) -> bool:
         return (
             -other.width < other.left - self.left < self.width
             and -other.height < other.top - self.top < self.height

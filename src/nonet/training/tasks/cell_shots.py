@@ -1,7 +1,6 @@
 """Colour photographs of flat boards, cut into cells as an imperfect lattice would cut them."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -11,8 +10,6 @@ from nonet.training.synth.board import MARGIN, PITCH, SIDE, Board
 from nonet.training.synth.camera import compress, defocus, expose, shrink
 from nonet.training.synth.dice import Dice
 from nonet.vision.views import View
-
-T = TypeVar("T")
 
 
 def shoot(board: Board, dice: Dice, coarsest: float) -> Array:
@@ -60,7 +57,7 @@ def cut(image: Array, cells: Array, view: View, dice: Dice) -> Array:
     return crops
 
 
-def shuffled(make: Callable[[], list[T]], size: int, dice: Dice) -> Iterator[list[T]]:
+def shuffled[T](make: Callable[[], list[T]], size: int, dice: Dice) -> Iterator[list[T]]:
     """Batches of `size`, mixed so that the things of one call of `make` seldom meet."""
     waiting: list[T] = []
     while True:
