@@ -52,6 +52,7 @@ def test_the_checkpoint_is_the_shipped_network(name):
 
 def test_an_interrupted_run_resumes_and_learns(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_EVERY", 0)
+    monkeypatch.setattr(train, "VALIDATION_BATCHES", 2)
     before = list(
         islice(train.train("lattice", train.Sources(), tmp_path, "a test", steps=40, rate=0.02), 5)
     )
