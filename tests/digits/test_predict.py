@@ -26,6 +26,11 @@ def photographed(grey):
     return (light * (0.55 + 0.45 * grey / 255) + grain).clip(0, 255).astype(np.uint8)
 
 
+def stained(seed):
+    clouds = cv2.resize(np.random.default_rng(seed).random((6, 6)) ** 6, (44, 44))
+    return (170 - 22 * clouds).astype(np.uint8)
+
+
 def cropped(grey):
     x, y, width, height = cv2.boundingRect(255 - grey)
     return grey[y : y + height, x : x + width]
@@ -42,6 +47,7 @@ LOOKS = {
     "huge": lambda write, d: write(d, (3000, 4200), 2500),
     "cropped": lambda write, d: cropped(write(d, bold=2)),
     "photographed": lambda write, d: photographed(write(d, (400, 400), 220)),
+    "out of focus": lambda write, d: cv2.GaussianBlur(write(d, bold=1), (0, 0), 3.5),
     "in a box": lambda write, d: cv2.rectangle(write(d), (8, 8), (111, 111), 0, 2),
     "in a box at the edge": lambda write, d: cv2.rectangle(write(d), (0, 0), (119, 119), 0, 3),
     "beside a rule": lambda write, d: cv2.line(write(d), (2, 0), (2, 119), 0, 3),
@@ -77,6 +83,8 @@ NO_DIGITS = {
     "one pixel": lambda write: np.zeros((1, 1), np.uint8),
     "one row": lambda write: np.arange(200, dtype=np.uint8)[None],
     "paper": lambda write: photographed(write("", (400, 400))),
+    "stained paper": lambda write: stained(0),
+    "too blurred": lambda write: cv2.GaussianBlur(write(4), (0, 0), 7),
     "noise": lambda write: np.random.default_rng(0).integers(0, 256, (90, 90), np.uint8),
     "speck": lambda write: cv2.circle(write(""), (30, 30), 1, 0, -1),
     "blot": lambda write: cv2.circle(write(""), (60, 60), 20, 0, -1),
@@ -94,6 +102,10 @@ def test_no_digit(write, look):
         None,
         None,
     )
+
+
+def test_a_cameras_halo_is_not_grain(newspaper):
+    assert predict(Image.open(newspaper.path).crop((188, 76, 228, 122))).digit == 3
 
 
 def test_a_sudoku_is_no_digit(examples):

@@ -127,7 +127,9 @@ def test_real_strokes_are_read(page, data):
     dice = Dice(0)
     for pen in {pen.digit: pen for pen in pens}.values():
         page.fill("#pen", str(dice.randint(2, 12)))
-        strokes = [np.vstack([stroke[:: 1 + len(stroke) // 16], stroke[-1:]]) for stroke in pen.shape]
+        strokes = [
+            np.vstack([stroke[:: 1 + len(stroke) // 16], stroke[-1:]]) for stroke in pen.shape
+        ]
         corner = dice.arrays.uniform(0.03, 0.35, 2)
         assert draw(page, strokes, corner, dice.uniform(0.35, 0.6)) == str(pen.digit)
 

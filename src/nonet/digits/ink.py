@@ -9,6 +9,9 @@ FAINTEST = 12  # grey levels between ink and paper
 SHADING = 24  # grey levels across the paper; with fewer it counts as evenly lit
 SMALLEST = 5  # pixels; anything shorter is a speck
 TRACE = 48  # of 255: where a stroke ends
+SOFT = 0.04  # of a digit's size: with more blur than this, it is sharpened
+BLURRED = 0.07  # and with more than this, a fifth of digits would still be misread
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 BOX_LINE = 0.1  # a box's lines lie within this share of its side from its edge
 MOST_CROSSINGS = 4.2  # of strokes, by the average row or column; a curly 8 reaches 3.4
 
@@ -26,7 +29,7 @@ def find_ink(grey: Array) -> tuple[Array, Bounds]:
     """(height, width) uint8 -> its ink, from 0 to 255, and the rows and columns of the digit."""
     light = grey if _ink_is_light(grey) else 255 - grey
     paper = _paper(light)
-    ink = _above_grain(cv2.subtract(light, paper))
+    ink = _focused(_above_grain(cv2.subtract(light, paper)))
     strokes = (ink > TRACE).view(np.uint8)
     if inside := _inside_box(strokes):
         return find_ink(grey[inside])
@@ -80,15 +83,36 @@ def _paper(light: Array) -> Array:
 
 def _above_grain(ink: Array) -> Array:
     levels = np.sort(_shrunk(ink, 48), axis=None, kind="stable")
-    low, paper = levels[[len(levels) // 30, len(levels) // 4]].tolist()
-    grain = paper - low  # about one standard deviation
+    low, paper, high = (int(levels[int(share * len(levels))]) for share in (0.033, 0.25, 0.45))
+    # About one standard deviation. Bold ink widens one estimate, and a camera's halo the other.
+    grain: float = min(paper - low, 3 * (high - paper))
     if grain > 1 and min(ink.shape) > 64:
         ink, grain = cv2.GaussianBlur(ink, (5, 5), 1), grain / 2
     if (peak := int(ink.max())) < paper + max(FAINTEST, 7 * grain):
         raise NoDigitError
     floor = paper + 2 * grain
     gain = 255 / (peak - floor)
-    return cv2.addWeighted(ink, gain, ink, 0, -floor * gain)
+    ink = cv2.addWeighted(ink, gain, ink, 0, -floor * gain)
+    # Faint ink is still even along its stroke. Stains and print that shows through are mostly haze.
+    if (peak - paper) * np.count_nonzero(ink > 127) < FAINTEST * np.count_nonzero(ink > TRACE):
+        raise NoDigitError
+    return ink
+
+
+def _focused(ink: Array) -> Array:
+    """Sharpened if it is out of focus, which fills loops and makes any digit a fat 1."""
+    x, y, width, height = cv2.boundingRect((ink > 127).view(np.uint8))
+    around = ink[max(y - 2, 0) : y + height + 2, max(x - 2, 0) : x + width + 2]
+    steepest = int(cv2.morphologyEx(around, cv2.MORPH_GRADIENT, CROSS).max())
+    spread = 200 / max(steepest, 1)  # pixels: the Gaussian that would give an edge that slope
+    if spread < max(SOFT * max(width, height), 1.1):  # any picture's own pixels blur it that much
+        return ink
+    if spread > BLURRED * max(width, height):
+        raise NoDigitError("no digit that is sharp enough to read")
+    haze = cv2.GaussianBlur(ink, (0, 0), 0.5 * spread)
+    sharp = cv2.addWeighted(ink, 9, haze, -8, -60, dtype=cv2.CV_32F)
+    # Blur dims inner strokes the most, so the brightest are left to saturate.
+    return np.asarray((sharp * (440 / sharp.max())).clip(0, 255), np.uint8)
 
 
 def _inside_box(strokes: Array) -> Bounds | None:
