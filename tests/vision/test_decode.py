@@ -68,6 +68,14 @@ def test_a_clear_misprint_is_never_repaired(doubt, status):
     assert (result.status, result.solution) == (status, None)
 
 
+def test_a_rival_is_found_behind_many_cheaper_solutions_that_are_no_puzzle():
+    cell = next(cell for cell in GIVENS.filled if other_digits(cell, 1))
+    hazy = {cell: {0: 0.991, **dict.fromkeys(range(1, 10), 0.001)} for cell in OPEN}
+    fading = {cell: {0: 0.3, int(GIVENS[cell]): 0.04} for cell in GIVENS.filled[-2:]}
+    torn = {cell: {other_digits(cell, 1)[0]: 0.9, int(GIVENS[cell]): 0.1}}
+    assert decode(reading(cells=hazy | fading | torn)).status == "unsure"
+
+
 def test_two_readings_with_one_solution_each_are_unsure_until_the_user_says():
     cell = next(cell for cell in GIVENS.filled if other_digits(cell, 1))
     torn = reading(cells={cell: {other_digits(cell, 1)[0]: 0.9, int(GIVENS[cell]): 0.1}})

@@ -3,7 +3,6 @@
 Costs are in nats: a cost of c means e**c times less likely than what the network saw.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from nonet.vision.views import HIDDEN
 CLEAR = 8.5  # a cell that would cost this much to overrule is never overruled
 MISTAKE = 5.0  # the price of an entry that differs from the solution
 LEAD = 4.0  # how much dearer every other solution must be, for the best to be trusted
+MOST_WEIGHED = 24  # rivals; a reading that leaves more is not trusted
 CELLS = np.arange(81)
 
 
@@ -57,8 +57,10 @@ def explain(reading: Reading, variant: Variant) -> tuple[list[Explanation], bool
         solutions, costs, complete = cheapest(price_list, window, variant)
         if not len(costs):
             return [], complete
-        found = sorted(_as_puzzles(reading, solutions, costs, variant), key=lambda e: e.cost)[:2]
-        if not complete or (len(found) > 1 and found[1].cost < found[0].cost + LEAD):
+        found, all_weighed = _as_puzzles(reading, solutions, costs, variant)
+        if not (complete and all_weighed) or (
+            len(found) > 1 and found[1].cost < found[0].cost + LEAD
+        ):
             return found, False
         if found and found[0].cost + LEAD <= costs[0] + window:
             return found, True
@@ -67,8 +69,11 @@ def explain(reading: Reading, variant: Variant) -> tuple[list[Explanation], bool
 
 def _as_puzzles(
     reading: Reading, solutions: Array, costs: Array, variant: Variant
-) -> Iterator[Explanation]:
-    """For each solution, the likeliest position whose givens lead to it alone, if there is one."""
+) -> tuple[list[Explanation], bool]:
+    """The best two positions whose givens lead to one of these solutions alone.
+
+    Also whether every solution that might come within `LEAD` of the best was weighed.
+    """
     content, entered = reading.content, reading.entered
     seen = content[:, :HIDDEN].argmax(1)
     blank = content[:, 0] + content[:, HIDDEN]
@@ -86,8 +91,7 @@ def _as_puzzles(
     def unique(puzzles: Array) -> Array:
         return np.asarray(solve_many(puzzles, threads=1, variant=variant).counts == 1)
 
-    hopeful = np.flatnonzero(unique(solutions * (promotion < CLEAR)))
-    for i in hopeful[:12]:  # cheapest first; with more rivals than this, none leads anyway
+    def explanation(i: int) -> Explanation:
         kept = given[i]
         if not unique(solutions[i : i + 1] * kept)[0]:
             kept = promotion[i] < CLEAR
@@ -95,4 +99,20 @@ def _as_puzzles(
                 kept[cell] = False
                 kept[cell] = not unique(solutions[i : i + 1] * kept)[0]
         cost = float(costs[i] + promotion[i] @ kept)
-        yield Explanation(solutions[i], np.where(kept, solutions[i], digits[i]), kept, cost)
+        return Explanation(solutions[i], np.where(kept, solutions[i], digits[i]), kept, cost)
+
+    def within(ceiling: float, rivals: Array) -> Array:
+        """Those that the cells which they can afford would make unique."""
+        spare = np.minimum(ceiling - costs[rivals, None], CLEAR)
+        return np.asarray(rivals[unique(solutions[rivals] * (promotion[rivals] < spare))])
+
+    found: list[Explanation] = []
+    rivals = within(np.inf, np.arange(len(costs)))
+    for _ in range(MOST_WEIGHED):
+        if not len(rivals):
+            break
+        latest, rivals = explanation(rivals[0]), rivals[1:]
+        found = sorted([*found, latest], key=lambda e: e.cost)[:2]
+        if found[0] is latest and len(rivals):
+            rivals = within(latest.cost + LEAD, rivals)
+    return found, not len(rivals)
