@@ -16,7 +16,7 @@ from nonet.vision.views import HIDDEN
 SURE = 0.9  # a cell read with less probability than this is listed as uncertain
 SETTLE = 5.0  # nats: the most that the rules may overrule a given by, and still be trusted
 SETTLE_ALL = 0.2  # nats a given on top of that, for all such cells together
-BLAME = 6.5  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
+BLAME = 5.5  # nats: how far a wrong entry must outweigh the right digit to be called a mistake
 WARINESS = 1.5  # nats on top of that, for each other cell that the network failed to read
 LEGIBLE = 1.0  # cells' worth of doubt; with more, a faulty puzzle may be a faulty reading
 MANY_CLASHING = 8  # cells
