@@ -102,7 +102,7 @@ def test_a_covered_cell_that_the_answer_does_not_need_is_only_uncertain():
 
 
 @pytest.mark.parametrize(
-    ("doubt", "kept", "blamed"), [(0.2, False, False), (0.004, True, False), (1e-5, True, True)]
+    ("doubt", "kept", "blamed"), [(0.2, False, False), (0.005, True, False), (1e-5, True, True)]
 )
 def test_a_wrong_entry_is_blamed_only_when_clear_and_never_passed_over(doubt, kept, blamed):
     cell, right = OPEN[3], int(SOLUTION[OPEN[3]])

@@ -47,6 +47,21 @@ def test_any_rotation(photo, newspaper, angle):
     assert nonet.scan(turned)[0].givens == newspaper.givens
 
 
+@pytest.mark.parametrize("side", range(4))
+@pytest.mark.parametrize("lost", [0.8, 1, 1.2])
+def test_a_cut_off_row_does_not_shift_the_others(newspaper, side, lost):
+    board = clean_board(newspaper.givens)
+    (whole,) = nonet.scan(board)
+    box = [0, 0, *board.size]
+    edge = whole.lattice.corners[0 if side < 2 else 2, side % 2]
+    box[side] = round(edge + lost * whole.lattice.pitch * (1 if side < 2 else -1))
+    (result,) = nonet.scan(board.crop(box))
+    assert result.status in ("unsure", "no_grid") or result.solution == newspaper.solution
+    if result.lattice:
+        misses = result.lattice.nodes + box[:2] - whole.lattice.nodes
+        assert np.abs(misses).max() < 0.6 * whole.lattice.pitch
+
+
 def test_a_mirrored_photo_is_put_right(photo, newspaper):
     assert nonet.scan(ImageOps.mirror(photo))[0].givens == newspaper.givens
 

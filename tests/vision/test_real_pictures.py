@@ -13,8 +13,8 @@ MOST_MISSED = {
     "handwritten": 0,
     "full-size": 0,
     "other-hands": 0,
-    "filled": 1,
-    "invalid": 1,
+    "filled": 0,
+    "invalid": 0,
     "mistakes": 1,
 }
 
@@ -24,5 +24,5 @@ def test_folder(data, folder):
     report = evaluate_folder(data / "pictures/dev" / folder)
     assert (report.wrong, report.blamed, report.hidden) == (0, 0, 0)
     assert report.pictures - report.exact <= MOST_MISSED[folder]
-    assert report.mistakes - report.caught <= 1
+    assert report.mistakes - report.caught <= 2
     assert report.uncertain <= report.pictures

@@ -17,6 +17,7 @@ from nonet.vision.views import LATTICE_ANSWER, LATTICE_VIEW, local_contrast
 PASSES = 6
 SETTLED = 0.3  # cells: after a move this small, the next would be a few hundredths
 HOPELESS = 0.1  # a score that a second pass still has not beaten
+UNEVEN = 0.2  # between neighbouring cells' sizes; real bends stay under half of that
 SMALLEST_PITCH = 3  # pixels
 
 VIEW_WEIGHTS = blend(LATTICE_VIEW.ticks(4.5))
@@ -83,8 +84,20 @@ def _settle(picture: Picture, lattice: Lattice) -> Fit | None:
         moved = np.abs(better.lattice.nodes - lattice.nodes).max() / lattice.pitch
         lattice, score, weakest = better
         if moved < SETTLED and (attempt or better.steady):
-            return better
-    return Fit(lattice, 0.8 * score, weakest) if _plausible(picture, lattice) else None
+            return None if _squeezed(picture, lattice) else better
+    sound = _plausible(picture, lattice) and not _squeezed(picture, lattice)
+    return Fit(lattice, 0.8 * score, weakest) if sound else None
+
+
+def _squeezed(picture: Picture, lattice: Lattice) -> bool:
+    """Whether nine cells were packed into the eight or fewer that the picture's edge leaves."""
+    x, y = lattice.nodes.reshape(-1, 2).T
+    reach = lattice.pitch / 2
+    if (picture.shows(x - reach, y - reach) & picture.shows(x + reach, y + reach)).all():
+        return False
+    flat = project(lattice.nodes, cv2.getPerspectiveTransform(lattice.corners, SQUARE))
+    sizes = np.vstack([np.diff(flat[..., 0]), np.diff(flat[..., 1].T)])
+    return bool((np.abs(np.diff(sizes)) > UNEVEN * np.maximum(sizes[:, 1:], sizes[:, :-1])).any())
 
 
 def _plausible(picture: Picture, lattice: Lattice) -> bool:
