@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import nonet
-from nonet.inputs.drawing import drawn
+from nonet.inputs.drawing import drawn, save
 from nonet.puzzle import cell_name
 from nonet.vision.blas import one_blas_thread
 
@@ -205,3 +205,13 @@ def test_blas_is_held_to_one_thread_only_while_someone_reads():
         assert threads() <= {1}
         second.__exit__(None, None, None)
         assert threads() == before
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "avif", "tif"])
+def test_a_drawing_is_upright_and_keeps_no_metadata(photo, tmp_path, suffix):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "secret"
+    content = saved(photo.resize((2400, 1800)), "JPEG", exif=exif, comment="secret", xmp=b"secret")
+    save(nonet.draw(content, nonet.scan(content)), path := tmp_path / f"drawn.{suffix}")
+    assert b"secret" not in path.read_bytes()
+    assert ImageOps.exif_transpose(Image.open(path)).size == (1800, 2400)

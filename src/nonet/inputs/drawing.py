@@ -53,11 +53,11 @@ def drawn(
         result = results[0]
         position = replace(result.position, marks={}) if result.solution else result.position
         return Image.fromarray(raster([*board(position), *marks(result)]))
-    pixels = picture.colour().copy()
+    image = picture.image()
     for result in results:
         if result.lattice:
-            Overlay(marks(result)).paint(pixels, result.lattice)
-    return Image.fromarray(pixels)
+            Overlay(marks(result)).paint_image(image, result.lattice)
+    return image
 
 
 def save(image: Image.Image, path: Path) -> None:

@@ -89,6 +89,7 @@ class _Copier:
         encoder.pix_fmt, encoder.colorspace = "yuv420p", BT709
         encoder.color_primaries, encoder.color_trc = decoder.color_primaries, decoder.color_trc
         decoder.thread_count = encoder.thread_count = 1 if jobs else 0
+        encoder.thread_type = "FRAME"  # so that it works while the next frame is being drawn
         self._heard: Any = next((s for s in reader.streams.audio if s.codec_context), None)
         self._audio: Any = None
         if self._heard and self._heard.codec_context.name == "aac":

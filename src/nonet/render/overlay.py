@@ -1,9 +1,11 @@
 """Shapes laid onto a picture's grid, so that they bend with the page."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from nonet.arrays import Array
 from nonet.compiled import compiled_without_heap, subroutine
@@ -14,6 +16,9 @@ from nonet.render.shapes import BOARD, Shape
 PATCHES = 38  # across the film: each is a quarter of a cell, small enough to count as flat
 MESH = blend(BOARD.left + np.arange(PATCHES + 1) / 4)
 FINEST = 256  # pixels a cell
+BAND = 128  # rows
+
+type Pixel = Callable[[tuple[int, int]], Any]  # the colour at (x, y)
 
 
 class Overlay:
@@ -26,22 +31,34 @@ class Overlay:
 
     def paint(self, pixels: Array, lattice: Lattice) -> None:
         """Onto (height, width, 3) pixels, in place."""
+        mesh = self._ready(lattice, pixels.shape[1::-1], lambda at: pixels[at[1], at[0]])
+        _paint(pixels, mesh, self._film, self._inked)
+
+    def paint_image(self, image: Image.Image, lattice: Lattice) -> None:
+        """Onto an RGB image, a band at a time: copying a large one costs more than painting it."""
+        mesh = self._ready(lattice, image.size, image.getpixel)
+        first, last = mesh[..., 1].min(), mesh[..., 1].max()
+        for top in range(max(int(first), 0), min(int(last) + 1, image.height), BAND):
+            band = np.array(image.crop((0, top, image.width, min(top + BAND, image.height))))
+            _paint(band, mesh - (0, top), self._film, self._inked)
+            image.paste(Image.fromarray(band), (0, top))
+
+    def _ready(self, lattice: Lattice, size: Sequence[int], pixel: Pixel) -> Array:
+        """The film's mesh in the picture; the film is drawn again if its size no longer suits."""
         wanted = min(max(lattice.pitch, 12), FINEST)
         if not 0.9 * wanted < self._pitch < 1.6 * wanted:
             self._pitch = 4 * round(0.3 * wanted)
-            dark = _is_dark(pixels, lattice)
+            dark = _is_dark(lattice, size, pixel)
             self._film = film(self._shapes, BOARD, pitch=self._pitch, dark=dark)
             near_ink = cv2.dilate(cv2.extractChannel(self._film, 3), np.ones((3, 3), np.uint8))
             patches = near_ink.reshape(PATCHES, -1, PATCHES, self._pitch // 4)
             self._inked = np.asarray(patches.any((1, 3)))
-        mesh = np.stack(lattice.at(MESH), -1).astype(np.float64) - 0.5
-        _paint(pixels, mesh, self._film, self._inked)
+        return np.stack(lattice.at(MESH), -1).astype(np.float64) - 0.5
 
 
-def _is_dark(pixels: Array, lattice: Lattice) -> bool:
-    x, y = lattice.cell_centres().T + 0.3 * lattice.pitch
-    rows, columns = y.clip(0, len(pixels) - 1), x.clip(0, pixels.shape[1] - 1)
-    return bool(np.median(pixels[rows.astype(int), columns.astype(int), 1]) < 70)
+def _is_dark(lattice: Lattice, size: Sequence[int], pixel: Pixel) -> bool:
+    paper = (lattice.cell_centres() + 0.3 * lattice.pitch).clip(0, np.subtract(size, 1))
+    return bool(np.median([pixel((int(x), int(y)))[1] for x, y in paper]) < 70)
 
 
 @compiled_without_heap

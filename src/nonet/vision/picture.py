@@ -50,18 +50,18 @@ def _within_limit(image: Image.Image) -> Image.Image:
     return image
 
 
-def _rgb(image: Image.Image) -> Array:
-    """(height, width, 3) uint8, as a viewer would show it."""
+def _rgb(image: Image.Image) -> Image.Image:
+    """As a viewer would show it."""
     if image.mode.startswith(("I", "F")):  # Pillow would clip deep greys instead of scaling them
         grey = cv2.normalize(np.asarray(image, np.float32), np.empty(0), 0, 255, cv2.NORM_MINMAX)
-        return cv2.cvtColor(grey.astype(np.uint8), cv2.COLOR_GRAY2RGB)
+        image = Image.fromarray(grey.astype(np.uint8))
     if image.has_transparency_data:
         image = image.convert("RGBA")
         if image.getchannel("A").getextrema() != (255, 255):
             drawn = cv2.mean(np.asarray(image.convert("L")), np.asarray(image.getchannel("A")))[0]
             backdrop = Image.new("RGBA", image.size, "black" if drawn > 235 else "white")
             image = Image.alpha_composite(backdrop, image)
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _halve(pixels: Array) -> Array:
@@ -74,10 +74,13 @@ def _halve(pixels: Array) -> Array:
 class Picture:
     """RGB pixels as displayed. Level n has one pixel for each 2**n by 2**n of them."""
 
-    def __init__(self, size: tuple[int, int], decode: Callable[[int], Array], level: int) -> None:
+    def __init__(
+        self, size: tuple[int, int], pixels: Array, level: int, decode: Callable[[int], Image.Image]
+    ) -> None:
+        """`pixels` are those of `level`; `decode` gives a new image of any finer level, or of 0."""
         self.width, self.height = size
         self._decode = decode
-        self._colour = {level: decode(level)}
+        self._colour = {level: pixels}
         self._grey: dict[int, Array] = {}
 
     @classmethod
@@ -88,12 +91,13 @@ class Picture:
             )
         if not pixels.size:
             raise PictureError("the picture has no pixels")
-        rgb = pixels if pixels.shape[2:] == (3,) else _rgb(Image.fromarray(pixels))
-        return cls((rgb.shape[1], rgb.shape[0]), lambda _: np.ascontiguousarray(rgb), 0)
+        is_rgb = pixels.shape[2:] == (3,)
+        rgb = np.ascontiguousarray(pixels if is_rgb else _rgb(Image.fromarray(pixels)))
+        return cls((rgb.shape[1], rgb.shape[0]), rgb, 0, lambda _: Image.fromarray(rgb))
 
     @classmethod
     def from_image(cls, image: Image.Image) -> Picture:
-        return cls.from_array(_decoded(lambda: _rgb(ImageOps.exif_transpose(image))))
+        return cls.from_array(_decoded(lambda: np.asarray(_rgb(ImageOps.exif_transpose(image)))))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Picture:
@@ -102,19 +106,22 @@ class Picture:
         if image.format not in ("JPEG", "MPO") or min(image.size) < 64:
             level = 0
 
-        def decode(level: int) -> Array:
-            draft = _open(content) if level else image
+        def shown(draft: Image.Image, level: int) -> Image.Image:
             if level:
                 draft.draft("RGB", (draft.width >> level, draft.height >> level))
             ImageOps.exif_transpose(draft, in_place=True)
+            draft.load()
             return _rgb(draft)
 
+        def decode(level: int) -> Image.Image:
+            return _decoded(lambda: shown(_open(content), level))
+
         if not level:
-            return cls.from_array(_decoded(lambda: decode(0)))
+            return cls.from_array(np.asarray(_decoded(lambda: shown(image, 0))))
         size = image.size
         if image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
             size = size[::-1]
-        return cls(size, lambda level: _decoded(lambda: decode(level)), level)
+        return cls(size, np.asarray(decode(level)), level, decode)
 
     @property
     def centre(self) -> Array:
@@ -123,8 +130,15 @@ class Picture:
     def colour(self, level: int = 0) -> Array:
         if level not in self._colour:
             finer = level > min(self._colour)
-            self._colour[level] = _halve(self.colour(level - 1)) if finer else self._decode(level)
+            pixels = _halve(self.colour(level - 1)) if finer else self._decode(level)
+            self._colour[level] = np.asarray(pixels)
         return self._colour[level]
+
+    def image(self) -> Image.Image:
+        """A new one at full size, to draw on."""
+        image = self._decode(0)
+        image.info.clear()  # a result is passed round, and a photo's place and time should not be
+        return image
 
     def grey(self, level: int) -> Array:
         if level not in self._grey:
