@@ -17,6 +17,7 @@ from nonet.vision.picture import Picture, PictureError
 SECONDS = 15.0  # to open a document, or to render one page
 MOST_FAILURES = 3  # pages that run out of time or memory, after which the rest are not tried
 MOST_COPIED = 1 << 30  # bytes: each renderer holds the whole file, so a huge one gets few
+PIPE_SIZE = 1 << 18  # a page is 12 MB, which the usual pipe takes longer to carry than to render
 
 
 class _Renderer:
@@ -24,7 +25,7 @@ class _Renderer:
         program = [sys.executable, "-P", str(Path(__file__).with_name("pdf_renderer.py"))]
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            program, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            program, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, pipesize=PIPE_SIZE
         )
 
     @property
