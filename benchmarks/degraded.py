@@ -13,6 +13,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -111,16 +112,22 @@ def trials(path: Path, label: dict) -> list[tuple[str, float, str]]:
     main = max(
         grids, key=lambda r: sum(map(str.__eq__, r.position.grid, label["digits"], strict=True))
     )
-    others, found = {result.solution for result in clean if result is not main}, []
-    for spoil, (_, steps) in STEPS.items():
-        for step in steps:
-            spoilt = spoil(image, main.lattice, step, random.Random(f"{path.name} {step}"))
-            verdict = outcome(label, nonet.scan(spoilt), others)
-            found.append((spoil.__name__, step, verdict))
-            if verdict not in ("right", "declined"):
-                print(
-                    f"{verdict}: {path.parent.name}/{path.name} {spoil.__name__} {step}", flush=True
-                )
+    scans = {
+        (spoil.__name__, step): nonet.scan(
+            spoil(image, main.lattice, step, random.Random(f"{path.name} {step}"))
+        )
+        for spoil, (_, steps) in STEPS.items()
+        for step in steps
+    }
+    # Other grids have no labels, and one at the picture's edge is not found every time.
+    answers = [{result.solution for result in results} for results in scans.values()]
+    beside = Counter(chain(*(each for each in answers if label["solution"] in each - {None})))
+    others = {result.solution for result in clean if result is not main}
+    others |= {solution for solution, times in beside.items() if times >= 5}
+    found = [(*trial, outcome(label, results, others)) for trial, results in scans.items()]
+    for kind, step, verdict in found:
+        if verdict not in ("right", "declined"):
+            print(f"{verdict}: {path.parent.name}/{path.name} {kind} {step}", flush=True)
     return found
 
 

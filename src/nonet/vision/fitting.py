@@ -97,6 +97,9 @@ def _squeezed(picture: Picture, lattice: Lattice) -> bool:
         return False
     flat = project(lattice.nodes, cv2.getPerspectiveTransform(lattice.corners, SQUARE))
     sizes = np.vstack([np.diff(flat[..., 0]), np.diff(flat[..., 1].T)])
+    lines = np.vstack([lattice.nodes, lattice.nodes.swapaxes(0, 1)])
+    middles = (lines[:, 1:] + lines[:, :-1]) / 2
+    sizes[~picture.shows(middles[..., 0], middles[..., 1])] = np.nan  # those are only guessed
     return bool((np.abs(np.diff(sizes)) > UNEVEN * np.maximum(sizes[:, 1:], sizes[:, :-1])).any())
 
 
