@@ -95,9 +95,7 @@ def _split(logits: Array) -> list[Array]:
 def _reading(picture: Picture, lattice: Lattice, logits: Array) -> Reading:
     content, entered, written, marked, _ = _split(logits)
     content = softmax(content)
-    x, y = lattice.cell_centres().T
-    reach = IN_FRAME * lattice.pitch
-    cut_off = ~(picture.shows(x - reach, y - reach) & picture.shows(x + reach, y + reach))
+    cut_off = ~picture.shows_around(lattice.cell_centres(), IN_FRAME * lattice.pitch)
     content[cut_off] = np.eye(HIDDEN + 1)[HIDDEN]
     return Reading(
         lattice, content, sigmoid(entered[:, 0]), sigmoid(written[:, 0]), sigmoid(marked[:, 0])

@@ -58,9 +58,8 @@ def explain(reading: Reading, variant: Variant) -> tuple[list[Explanation], bool
         if not len(costs):
             return [], complete
         found, all_weighed = _as_puzzles(reading, solutions, costs, variant)
-        if not (complete and all_weighed) or (
-            len(found) > 1 and found[1].cost < found[0].cost + LEAD
-        ):
+        contested = len(found) > 1 and found[1].cost < found[0].cost + LEAD
+        if contested or not (complete and all_weighed):
             return found, False
         if found and found[0].cost + LEAD <= costs[0] + window:
             return found, True

@@ -91,9 +91,7 @@ def _settle(picture: Picture, lattice: Lattice) -> Fit | None:
 
 def _squeezed(picture: Picture, lattice: Lattice) -> bool:
     """Whether nine cells were packed into the eight or fewer that the picture's edge leaves."""
-    x, y = lattice.nodes.reshape(-1, 2).T
-    reach = lattice.pitch / 2
-    if (picture.shows(x - reach, y - reach) & picture.shows(x + reach, y + reach)).all():
+    if picture.shows_around(lattice.nodes.reshape(-1, 2), lattice.pitch / 2).all():
         return False
     flat = project(lattice.nodes, cv2.getPerspectiveTransform(lattice.corners, SQUARE))
     sizes = np.vstack([np.diff(flat[..., 0]), np.diff(flat[..., 1].T)])

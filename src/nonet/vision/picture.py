@@ -151,6 +151,11 @@ class Picture:
     def shows(self, x: Array, y: Array) -> Array:
         return (x > 0) & (x < self.width) & (y > 0) & (y < self.height)
 
+    def shows_around(self, points: Array, reach: float) -> Array:
+        """For each of (n, 2) points, whether it is more than `reach` from every edge."""
+        x, y = points.T
+        return np.asarray(self.shows(x - reach, y - reach) & self.shows(x + reach, y + reach))
+
     def flatten(
         self,
         lattice: Lattice,
